@@ -1,0 +1,1 @@
+"""Knowledge components of Java code: learning them, hinting with them and tracing their mastery."""

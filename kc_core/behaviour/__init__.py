@@ -1,0 +1,1 @@
+"""Runs pure Java within a budget."""

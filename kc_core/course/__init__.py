@@ -1,0 +1,1 @@
+"""What a model learns without training a network: problems, examples and fragments."""

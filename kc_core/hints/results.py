@@ -1,0 +1,79 @@
+"""What the analysis of a source file gives. Spans are offsets into the text that was analysed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kc_core.java.syntax import Span
+from kc_core.model.kcs import KnowledgeComponent
+
+
+class Basis(StrEnum):
+    """Why a hint is believed."""
+
+    EXAMPLE = "example"  # the code fails an example on which the class's passing solutions agree
+    REFERENCE = "reference"  # the code differs from the instructor's reference solution
+    RULE = "rule"  # the pattern is wrong whatever the problem
+    LEARNED = "learned"  # the networks suspect it; nothing was run
+
+
+class State(StrEnum):
+    PASSES = "passes"  # every example passed
+    FAILS = "fails"  # an example failed
+    NOT_RUN = "not run"  # a known problem, judged by the networks alone
+    NOT_STARTED = "not started"
+    UNKNOWN = "unknown"  # not a known problem
+    AMBIGUOUS = "ambiguous"  # could be any of `MethodReport.candidates`
+    HELPER = "helper"  # judged as part of a method that calls it
+    INCOMPLETE = "incomplete"  # half-typed, or would not compile
+    SKIPPED = "skipped"  # past a limit
+
+
+@dataclass(frozen=True)
+class TextEdit:
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    edits: tuple[TextEdit, ...]  # in source order, never overlapping
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Whatever is deeper than the hint depth is already left out, of the message too."""
+
+    span: Span
+    message: str  # complete, in a student's words, as plain text
+    basis: Basis
+    kc: KnowledgeComponent
+    key: str  # stays the same while the faulty code does, so that a student can dismiss the hint
+    example: str | None = None  # "twice(2) returns 2; expected 4"
+    pattern: str | None = None  # Java
+    pattern_source: str | None = None  # "vae", "search", "rule" or "kc"
+    fix: Fix | None = None
+    related: tuple[Span, ...] = ()  # the other places that the fault involves
+
+
+@dataclass(frozen=True)
+class MethodReport:
+    name: str
+    name_span: Span
+    span: Span
+    state: State
+    summary: str  # the problem and state in a few words: "twice: passes all 200 examples"
+    problem: str | None = None  # a `Problem.key`
+    candidates: tuple[str, ...] = ()  # the keys of the problems whose signature the method could have
+    hints: tuple[Hint, ...] = ()
+
+
+@dataclass(frozen=True)
+class Analysis:
+    methods: tuple[MethodReport, ...]
+
+    @property
+    def hints(self) -> list[Hint]:
+        """The surest first."""
+        order = list(Basis)
+        return sorted((hint for method in self.methods for hint in method.hints), key=lambda h: order.index(h.basis))

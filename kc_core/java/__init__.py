@@ -1,0 +1,1 @@
+"""Java text to syntax, methods and patterns."""

@@ -1,0 +1,1 @@
+"""Submissions to mastery, trajectories and learning curves."""

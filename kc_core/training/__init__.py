@@ -1,0 +1,1 @@
+"""Trains the networks and finds the knowledge components."""
