@@ -1,0 +1,91 @@
+"""The argument and options of every command that reads a class export."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kc_core.exports.options import DateOrder, ReadOptions
+
+ExportArgument = Annotated[
+    Path,
+    typer.Argument(metavar="EXPORT", help="A class export: ProgSnap2, a table, Gradescope or folders; zipped or not."),
+]
+
+
+def _option(name: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel="Reading the export", show_default=False)
+
+
+def _read_options(
+    column: Annotated[
+        list[str] | None,
+        _option("--column", "ROLE=HEADING", "Which column holds the student, problem, code, score, time and so on."),
+    ] = None,
+    pass_mark: Annotated[
+        str | None, _option("--pass-mark", "SHARE", "The share of the maximum that passes: 0.8 or 80%. Default: all.")
+    ] = None,
+    max_score: Annotated[
+        float | None, _option("--max-score", "POINTS", "Full marks, where the export does not say.")
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, _option("--date-order", "day-first|month-first", "How to read a date such as 01/02/2026.")
+    ] = None,
+    scores: Annotated[Path | None, _option("--scores", "TABLE", "A table of scores for a folder of code.")] = None,
+    starter: Annotated[
+        Path | None, _option("--starter", "FOLDER", "The starter code, which is no evidence of mastery.")
+    ] = None,
+) -> ReadOptions:
+    columns = {}
+    for pair in column or ():
+        role, _, heading = pair.partition("=")
+        if not heading:
+            raise typer.BadParameter("write it as ROLE=HEADING, such as student=Login", param_hint="--column")
+        columns[role.strip().lower()] = heading
+    if max_score is not None and not 0 < max_score < float("inf"):
+        raise typer.BadParameter("it must be above 0", param_hint="--max-score")
+    return ReadOptions(
+        columns, None if pass_mark is None else _share(pass_mark), max_score, date_order, scores, starter
+    )
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = 0
+    if not 0 < share <= 1:
+        raise typer.BadParameter("give a share of the maximum, such as 0.8 or 80%", param_hint="--pass-mark")
+    return share
+
+
+def reads_export(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns a command's parameter `read_options: ReadOptions` into the shared options. It goes under `@app.command`."""
+    own = inspect.signature(command, eval_str=True).parameters
+    shared = inspect.signature(_read_options).parameters
+    parameters = [p for p in (*own.values(), *shared.values()) if p.name != "read_options"]
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        read_options = _read_options(**{name: arguments.pop(name) for name in shared})
+        command(read_options=read_options, **arguments)
+
+    wrapper.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    return wrapper
+
+
+def as_arguments(options: ReadOptions) -> list[str]:
+    """The command line that gives `options` to another command."""
+    values = {
+        "--pass-mark": options.pass_mark,
+        "--max-score": options.max_score,
+        "--date-order": options.date_order,
+        "--scores": options.scores,
+        "--starter": options.starter,
+    }
+    columns = [f"--column={role}={heading}" for role, heading in options.columns.items()]
+    return columns + [f"{name}={value}" for name, value in values.items() if value is not None]
