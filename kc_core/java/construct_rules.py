@@ -1,0 +1,338 @@
+"""Which construct a node shows, from its syntax and declared types alone."""
+
+from __future__ import annotations
+
+from kc_core.java.subtrees import is_condition, is_subtree, subtree_at
+from kc_core.java.syntax import Node, unwrap
+from kc_core.java.units import Unit, is_literal
+
+LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
+ORDERINGS = frozenset({"<", "<=", ">", ">="})
+COMPARISONS = ORDERINGS | {"==", "!="}
+
+_STRING_CALLS = {
+    **dict.fromkeys(("equals", "equalsIgnoreCase", "compareTo", "compareToIgnoreCase"), "strings/equals"),
+    **dict.fromkeys(("indexOf", "lastIndexOf", "contains", "startsWith", "endsWith"), "strings/search"),
+    **dict.fromkeys(("append", "concat", "insert"), "strings/build"),
+    **dict.fromkeys(("length", "isEmpty"), "strings/length"),
+    "charAt": "strings/character",
+    "substring": "strings/substring",
+}
+_STRING_RESULTS = frozenset(
+    {"substring", "toLowerCase", "toUpperCase", "trim", "strip", "concat", "replace", "replaceAll", "toString"}
+)
+_TEXT_TYPES = ("String", "StringBuilder", "StringBuffer")
+_LITERAL_TYPES = {"string_literal": "String", "character_literal": "char", "true": "boolean", "false": "boolean"}
+_PLAIN_KINDS = {
+    "array_creation_expression": "arrays",
+    "break_statement": "loops",
+    "cast_expression": "arithmetic",
+    "continue_statement": "loops",
+    "enhanced_for_statement": "loops",
+    "switch_expression": "branching/switch",
+    "switch_label": "branching/switch",
+    "ternary_expression": "branching",
+    "block": "returning",
+    "method_declaration": "returning",
+}
+# These say little alone: `i + 1` in `charAt(i + 1)` is about charAt.
+_SUPPORTING = frozenset({"arithmetic", "arithmetic/sum", "strings/length", "arrays/length"})
+
+
+def construct_of(node: Node, unit: Unit) -> str:
+    """A key of `CONSTRUCTS`, for any node: an operator or a literal shows the construct that it is part of."""
+    node = subtree_at(node)
+    own = _own_construct(node, unit)
+    whole = _expression_around(node)
+    if own in _SUPPORTING and whole and _operator(node) not in COMPARISONS:
+        wider = construct_of(whole, unit)
+        if not wider.startswith(("returning", "variables", "logic", "branching", "methods")):
+            return wider
+    return own
+
+
+def _own_construct(node: Node, unit: Unit) -> str:
+    match node.kind:
+        case "binary_expression":
+            return _binary(node, unit)
+        case "method_invocation":
+            return _call(node, unit)
+        case "assignment_expression" | "update_expression" | "local_variable_declaration":
+            return _store(node, unit)
+        case "return_statement":
+            return _return(node, unit)
+        case "if_statement":
+            return _if(node)
+        case "for_statement" | "while_statement" | "do_statement":
+            condition = node.get("condition")
+            return _bound(condition, unit) if condition else "loops"
+        case "unary_expression" if _operator(node) == "!":
+            operand = unwrap(node["operand"])
+            return "logic" if operand.kind == "binary_expression" else _tested(operand, unit)
+        case "unary_expression":
+            return "arithmetic"
+        case "identifier" if is_condition(node):
+            return "logic/flag"
+        case "array_access":
+            return "arrays/write" if _is_assigned(node) else "arrays/element"
+        case "field_access":
+            return "arrays/length" if node["field"].text == "length" else "variables"
+        case "object_creation_expression":
+            return _of_type(node["type"].text) or "methods"
+        case "break_statement" if _nearest(node, LOOPS | {"switch_expression"}) == "switch_expression":
+            return "branching/switch"
+    return _PLAIN_KINDS.get(node.kind, "methods")
+
+
+def _binary(node: Node, unit: Unit) -> str:
+    operator = _operator(node)
+    if operator in ("&&", "||"):
+        return _range(node) or ("logic/and" if operator == "&&" else "logic/or")
+    if operator in COMPARISONS:
+        return _comparison(node, unit)
+    if _type(node, unit) == "String":
+        return "strings/build"
+    if operator in ("&", "|", "^") and (is_condition(node) or _type(node["left"], unit) == "boolean"):
+        return "logic"
+    return "arithmetic/sum" if operator in "+-" else "arithmetic/division" if operator in "/%" else "arithmetic"
+
+
+def _comparison(node: Node, unit: Unit) -> str:
+    sides = [unwrap(node["left"]), unwrap(node["right"])]
+    types = [_type(side, unit) for side in sides]
+    ordering = _operator(node) in ORDERINGS
+    if "boolean" in types:
+        return _tested(next((side for side in sides if not is_literal(side)), sides[0]), unit)
+    if any(side.kind == "null_literal" for side in sides):
+        return "comparing/equal/constant"
+    if "String" in types:
+        return "strings/equals"
+    if ordering and _is_loop_condition(node):
+        return _bound(node, unit)
+    shown = [_shown_by(side, unit) for side in sides]
+    for construct in ("strings/character", "strings/search", "strings/equals", "arrays/element"):
+        if construct in shown:
+            return construct
+    if measured := _measured(node, unit):
+        return measured
+    constant = any(_is_constant(side) for side in sides)
+    if not ordering:
+        if any(_operator(side) == "%" for side in sides):
+            return "comparing/divisible"
+        if constant:
+            return "comparing/equal/constant"
+        calculated = any(side.kind in ("binary_expression", "method_invocation") for side in sides)
+        return "comparing/equal/calculated" if calculated else "comparing/equal/variables"
+    whole = _expression_around(node)
+    return (whole and _range(whole, node)) or ("comparing/limit" if constant else "comparing/order")
+
+
+def _range(node: Node, member: Node | None = None) -> str | None:
+    """Whether an && or || (or its part `member`) holds one value from both sides."""
+    operator = _operator(node)
+    if operator not in ("&&", "||"):
+        return None
+    while member and (whole := _expression_around(node)) and _operator(whole) == operator:
+        node = whole
+    ends: dict[tuple[str, bool], Node] = {}
+    for part in _operands(node, operator):
+        if _operator(part) in ORDERINGS:
+            below = _operator(part)[0] == "<"
+            for side, is_below in ((part["left"], below), (part["right"], not below)):
+                value = "".join(unwrap(side).text.split())
+                other = ends.get((value, not is_below))
+                if other and not _is_constant(side) and member in (None, part, other):
+                    return "comparing/limit/range" if operator == "&&" else "comparing/limit/outside"
+                ends[value, is_below] = part
+    return None
+
+
+def _operands(node: Node, operator: str) -> list[Node]:
+    node = unwrap(node)
+    if _operator(node) != operator:
+        return [node]
+    return _operands(node["left"], operator) + _operands(node["right"], operator)
+
+
+def _bound(condition: Node, unit: Unit) -> str:
+    loop = next(above for above in condition.ancestors() if above.kind in LOOPS)
+    start = loop.get("init")
+    measured = _measured(condition, unit) or (start and _measured(start, unit))
+    return {"strings/length": "loops/bound/string", "arrays/length": "loops/bound/array"}.get(
+        measured or "", "loops/bound"
+    )
+
+
+def _measured(node: Node, unit: Unit) -> str | None:
+    """The kind of length that the node uses, directly or through a variable that starts as one."""
+    for part in node.walk():
+        if part.kind == "identifier":
+            for token in (value.tokens() if (value := _start_value(part, unit)) else None) or (part,):
+                if token.text == "length" and token not in unit.variables:
+                    return "strings/length" if token.field == "name" else "arrays/length"
+    return None
+
+
+def _shown_by(node: Node, unit: Unit) -> str | None:
+    """The construct of the call or element that a value comes from."""
+    node = _start_value(node, unit) or node
+    return _own_construct(node, unit) if node.kind in ("method_invocation", "array_access") else None
+
+
+def _start_value(node: Node, unit: Unit) -> Node | None:
+    variable = unit.variables.get(node)
+    declarer = variable.declaration.parent if variable and variable.role == "local" else None
+    value = declarer.get("value") if declarer and declarer.kind == "variable_declarator" else None
+    return unwrap(value) if value else None
+
+
+def _tested(node: Node, unit: Unit) -> str:
+    return _call(node, unit) if node.kind == "method_invocation" else "logic/flag"
+
+
+def _call(node: Node, unit: Unit) -> str:
+    name, receiver = node["name"].text, node.get("object")
+    if receiver is None or receiver.text in ("this", unit.owner):
+        caller = next((above for above in node.ancestors() if above.kind == "method_declaration"), None)
+        return "methods/recursion" if caller and caller["name"].text == name else "methods/helper"
+    if receiver.text == "Math":
+        return "arithmetic/math"
+    construct = _of_type(_type(receiver, unit) or receiver.text)
+    if construct == "strings" or (construct is None and name in ("charAt", "substring", "length")):
+        return _STRING_CALLS.get(name, "strings")
+    return construct or ("comparing/equal" if name == "equals" else "methods")
+
+
+def _of_type(java_type: str) -> str | None:
+    base = java_type.partition("<")[0]
+    if base in _TEXT_TYPES or base == "Character":
+        return "strings"
+    if base == "Arrays" or java_type.endswith("]"):
+        return "arrays"
+    if base.endswith(("Set", "Collections", "Deque", "Queue", "Stack")):
+        return "collections"
+    return "collections/list" if base.endswith("List") else "collections/map" if base.endswith("Map") else None
+
+
+def _store(node: Node, unit: Unit) -> str:
+    declares = node.kind == "local_variable_declaration"
+    holder = node["declarator"] if declares else node
+    target = unwrap(holder.named[0])
+    value = holder.get("value") or holder.get("right")
+    variable = unit.variables.get(target)
+    if target.kind == "array_access":
+        return "arrays/write"
+    if node.field in ("init", "update") or (variable and variable.role == "index"):
+        return "loops/counter"
+    java_type = _type(target, unit)
+    grows = not declares and (
+        value is None or _operator(node) != "=" or any(token.text == target.text for token in value.tokens())
+    )
+    if grows and java_type == "String" and (_operator(node) == "+=" or (value and _operator(unwrap(value)) == "+")):
+        return "strings/build"
+    if value and _operator(node) in ("", "=") and (shown := _value_construct(value, unit, grows)):
+        return shown
+    if java_type == "boolean":
+        return "logic/remember"
+    loop = next((above for above in node.ancestors() if above.kind in LOOPS), None)
+    if grows and loop:
+        condition = loop.get("condition")
+        steps = condition and any(token.text == target.text for token in condition.tokens())
+        return "loops/counter" if steps else "variables/total"
+    if grows:
+        return "arithmetic/sum" if _operator(node)[:1] in "+-" or node.kind == "update_expression" else "arithmetic"
+    return "variables/start" if declares else "variables"
+
+
+def _value_construct(value: Node, unit: Unit, skip_arithmetic: bool = False) -> str | None:
+    """A statement that only passes on a call or a calculation shows what that shows."""
+    value = unwrap(value)
+    if not value.children or _is_constant(value) or value.kind == "array_initializer":
+        return None
+    construct = _own_construct(value, unit)
+    return None if skip_arithmetic and construct == "arithmetic/sum" else construct
+
+
+def _return(node: Node, unit: Unit) -> str:
+    if not node.named:
+        return "returning"
+    value = unwrap(node.named[0])
+    if shown := _value_construct(value, unit):
+        return shown
+    siblings = node.parent.named if node.parent else []
+    follows_loop = len(siblings) > 1 and siblings[-2].kind in LOOPS and _returns_inside(siblings[-2])
+    if _nearest(node, LOOPS) or follows_loop:
+        return "returning/loop"
+    if value.kind in ("true", "false"):
+        return "returning/boolean"
+    return "returning/constant" if _is_constant(value) else "returning"
+
+
+def _if(node: Node) -> str:
+    otherwise = node.get("alternative")
+    if node.field == "alternative" or (otherwise and otherwise.kind == "if_statement"):
+        return "branching/chain"
+    then = node["consequence"]
+    statements = then.named if then.kind == "block" else [then]
+    if _nearest(node, frozenset({"if_statement"})) or any(inner.kind == "if_statement" for inner in statements):
+        return "branching/nested"
+    ends = bool(statements) and statements[-1].kind == "return_statement"
+    return "branching/guard" if ends and not otherwise else "branching"
+
+
+def _type(node: Node, unit: Unit) -> str | None:
+    """The type where a declaration or a well-known method tells it. Unlike the compiler's, it never refuses."""
+    node = unwrap(node)
+    if variable := unit.variables.get(node):
+        return variable.type
+    if node.kind == "array_access":
+        return (_type(node["array"], unit) or "").removesuffix("[]") or None
+    if node.kind == "method_invocation":
+        if node["name"].text == "get" and (receiver := node.get("object")):
+            return "String" if (_type(receiver, unit) or "").endswith("String>") else None
+        return "String" if node["name"].text in _STRING_RESULTS else None
+    if _operator(node) == "+" and node.kind == "binary_expression":
+        return "String" if "String" in (_type(node["right"], unit), _type(node["left"], unit)) else None
+    if _operator(node) in COMPARISONS or _operator(node) in ("&&", "||", "!"):
+        return "boolean"
+    return _LITERAL_TYPES.get(node.kind)
+
+
+def _operator(node: Node) -> str:
+    operator = node.get("operator")
+    return operator.kind if operator else ""
+
+
+def _is_constant(node: Node) -> bool:
+    node = unwrap(node)
+    return is_literal(node["operand"] if node.kind == "unary_expression" else node)
+
+
+def _is_assigned(node: Node) -> bool:
+    return node.field == "left" and node.parent is not None and node.parent.kind == "assignment_expression"
+
+
+def _is_loop_condition(node: Node) -> bool:
+    for above in node.ancestors():
+        if above.kind not in ("parenthesized_expression", "binary_expression"):
+            return above.kind in LOOPS and node.field == "condition"
+        node = above
+    return False
+
+
+def _expression_around(node: Node) -> Node | None:
+    """The next subtree up, within the same statement."""
+    for above in node.ancestors():
+        if above.kind.endswith("_statement") or above.kind == "block":
+            break
+        if is_subtree(above):
+            return above
+    return None
+
+
+def _nearest(node: Node, kinds: frozenset[str]) -> str | None:
+    return next((above.kind for above in node.ancestors() if above.kind in kinds), None)
+
+
+def _returns_inside(loop: Node) -> bool:
+    return any(node.kind == "return_statement" for node in loop.walk())

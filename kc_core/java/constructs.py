@@ -1,0 +1,195 @@
+"""The words for naming KCs: a tree of Java constructs, each with a name and a sentence that a first-year can read.
+
+A key is a path, so `comparing/limit/range` is a case of `comparing/limit`. A name is true of everything below it.
+"""
+
+from typing import NamedTuple
+
+
+class Construct(NamedTuple):
+    name: str
+    description: str
+
+
+CONSTRUCTS = {
+    "comparing": Construct("comparing values", "Pick the comparison that is true for exactly the cases you mean."),
+    "comparing/limit": Construct(
+        "comparing with a limit", "Decide whether the limit itself counts: < and > leave it out, <= and >= take it in."
+    ),
+    "comparing/limit/range": Construct(
+        "range check with &&", "A value is inside a range when both ends hold; check whether each end counts."
+    ),
+    "comparing/limit/outside": Construct(
+        "outside-a-range check with ||",
+        "A value is outside a range when it is past either end; check whether each end counts.",
+    ),
+    "comparing/order": Construct(
+        "finding the larger or smaller value",
+        "Compare the values the right way round, and decide what happens when they tie.",
+    ),
+    "comparing/equal": Construct(
+        "testing for equality", "Use == for the same and != for different, on the values that matter."
+    ),
+    "comparing/equal/constant": Construct(
+        "testing for a particular value", "Compare the right variable with the special value, using == or !=."
+    ),
+    "comparing/equal/variables": Construct(
+        "checking whether two values match",
+        "Compare each pair that matters; one pair matching says nothing about the others.",
+    ),
+    "comparing/equal/calculated": Construct(
+        "checking whether calculations match",
+        "Work out each side for a small example, signs included, before comparing them.",
+    ),
+    "comparing/divisible": Construct(
+        "divisibility test with %",
+        "A number divides evenly when the remainder is 0; a negative number leaves a negative remainder.",
+    ),
+    "logic": Construct(
+        "true/false logic", "Work out for which inputs the condition is true, and for which it is false."
+    ),
+    "logic/flag": Construct(
+        "testing a boolean",
+        "A boolean is already a condition: use it for the true case, and put ! before it for the false case.",
+    ),
+    "logic/and": Construct(
+        "combining conditions with &&",
+        "With && every part must be true, and Java stops at the first part that is false.",
+    ),
+    "logic/or": Construct(
+        "combining conditions with ||", "With || one true part is enough; use parentheses when you mix it with &&."
+    ),
+    "logic/remember": Construct(
+        "keeping a true/false flag",
+        "Give the flag the right starting value, and change it only when its answer really changes.",
+    ),
+    "branching": Construct(
+        "choosing between cases", "Every input should reach exactly the branch that is meant for it."
+    ),
+    "branching/chain": Construct(
+        "ordering cases with else if", "The first true condition wins, so put special cases before general ones."
+    ),
+    "branching/nested": Construct(
+        "nesting one if in another",
+        "The inner test runs only when the outer one lets it; check what happens to the other cases.",
+    ),
+    "branching/guard": Construct(
+        "handling a case with an early return",
+        "A return ends the method, so deal with special cases before the general one.",
+    ),
+    "branching/switch": Construct(
+        "choosing with switch", "Give each value its case, and end each case so that it does not run into the next."
+    ),
+    "returning": Construct(
+        "returning the right result", "Each path through the method must return the answer for the inputs that take it."
+    ),
+    "returning/boolean": Construct(
+        "returning true or false",
+        "Check which cases reach this return, and whether the answer is true or false for all of them.",
+    ),
+    "returning/constant": Construct(
+        "returning a fixed value for a case",
+        "Check which cases reach this return, and that this value is right for all of them.",
+    ),
+    "returning/loop": Construct(
+        "returning from a search loop",
+        "Return inside the loop only once the answer is certain; the other answer comes after the loop.",
+    ),
+    "variables": Construct(
+        "storing values in variables", "A variable holds the last value put into it; follow it line by line."
+    ),
+    "variables/start": Construct(
+        "giving a variable its starting value", "Start with the value that is right when nothing changes it afterwards."
+    ),
+    "variables/total": Construct(
+        "keeping a running total or count", "Start from the right value, and add each item exactly once."
+    ),
+    "arithmetic": Construct(
+        "calculating with numbers", "Try the calculation on a small example, with Java's order of operations."
+    ),
+    "arithmetic/sum": Construct(
+        "adding and subtracting", "Include each value that belongs in the result once, with the right sign."
+    ),
+    "arithmetic/division": Construct(
+        "division and remainder", "Dividing two ints drops the fraction, and % gives what is left over."
+    ),
+    "arithmetic/math": Construct(
+        "using Math methods", "Math.abs gives a distance; Math.min and Math.max pick one of two values."
+    ),
+    "loops": Construct("repeating with a loop", "Check the first pass, the last pass, and what changes in between."),
+    "loops/bound": Construct("where a loop stops", "The condition must let the last pass run, and no pass after it."),
+    "loops/bound/string": Construct(
+        "loop bound over a string", "The last character is at length() - 1; stop sooner if the loop looks ahead."
+    ),
+    "loops/bound/array": Construct(
+        "loop bound over an array", "The last element is at length - 1; stop sooner if the loop looks ahead."
+    ),
+    "loops/counter": Construct(
+        "starting and stepping a loop counter",
+        "Start at the first position you need, and move by the right amount on each pass.",
+    ),
+    "strings": Construct(
+        "working with strings",
+        "String methods count positions from 0, and return a new string instead of changing the old one.",
+    ),
+    "strings/equals": Construct(
+        "comparing strings with equals",
+        "Use equals to compare the text of two strings; == only asks whether they are the same object.",
+    ),
+    "strings/character": Construct(
+        "reading characters with charAt",
+        "Positions run from 0 to length() - 1, and a char is written in single quotes.",
+    ),
+    "strings/substring": Construct(
+        "cutting a string with substring",
+        "substring includes its start and leaves out its end, and both must lie within the string.",
+    ),
+    "strings/search": Construct(
+        "searching in a string",
+        "Search the right string for the right text; indexOf and lastIndexOf give -1 when it is missing.",
+    ),
+    "strings/length": Construct(
+        "checking a string's length",
+        "Make sure that the string is long enough before using a position; it may be empty.",
+    ),
+    "strings/build": Construct(
+        "building a new string", "Add each piece once and in order, and keep the result in a variable."
+    ),
+    "arrays": Construct(
+        "working with arrays", "An array has a fixed length, and its positions run from 0 to length - 1."
+    ),
+    "arrays/element": Construct(
+        "using array elements by index",
+        "An index must stay between 0 and length - 1, also when you look at a neighbour.",
+    ),
+    "arrays/length": Construct(
+        "checking an array's length", "Make sure that the array is long enough before using an index; it may be empty."
+    ),
+    "arrays/write": Construct(
+        "filling or changing an array",
+        "Put each value at the right index, without overwriting one that you still need.",
+    ),
+    "collections": Construct(
+        "using lists, sets and maps", "Check what each call returns, and how it changes the size and the positions."
+    ),
+    "collections/list": Construct(
+        "using a list", "Positions run from 0 to size() - 1, and removing an item shifts the ones after it."
+    ),
+    "collections/map": Construct(
+        "looking up keys in a map", "A key that is not in the map gives null, and put replaces the old value."
+    ),
+    "methods": Construct("using methods and objects", "Pass each method what it needs, and use what it returns."),
+    "methods/helper": Construct(
+        "calling a helper method", "Pass the helper the right value, and use the result that it returns."
+    ),
+    "methods/recursion": Construct(
+        "calling a method recursively", "Each call must move closer to a base case, and its result must be used."
+    ),
+}
+TOPICS = tuple(key for key in CONSTRUCTS if "/" not in key)
+
+
+def lineage(key: str) -> list[str]:
+    """The construct and the wider ones that it is a case of, ending with its topic."""
+    parts = key.split("/")
+    return ["/".join(parts[:length]) for length in range(len(parts), 0, -1)]
