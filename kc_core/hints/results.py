@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kc_core.java.edits import TextEdit as TextEdit
 from kc_core.java.syntax import Span
 from kc_core.model.kcs import KnowledgeComponent
 
@@ -26,12 +27,6 @@ class State(StrEnum):
     HELPER = "helper"  # judged as part of a method that calls it
     INCOMPLETE = "incomplete"  # half-typed, or would not compile
     SKIPPED = "skipped"  # past a limit
-
-
-@dataclass(frozen=True)
-class TextEdit:
-    span: Span
-    text: str
 
 
 @dataclass(frozen=True)

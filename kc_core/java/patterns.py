@@ -7,7 +7,6 @@ of that type, and `$call_0` a helper method. Operators, literals and library cal
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from kc_core.java.syntax import Node
@@ -41,14 +40,13 @@ def type_word(java_type: str) -> str:
     return re.sub(r"[\W_]", "", java_type.replace("[]", "Array"))
 
 
-def pattern_of(node: Node, unit: Unit) -> str:
-    return join_tokens(*zip(*pattern_tokens(node, unit), strict=True))
+def pattern_of(node: Node, unit: Unit, names: dict[str, str] | None = None) -> str:
+    return join_tokens(*zip(*pattern_tokens(node, unit, names), strict=True))
 
 
-def pattern_tokens(node: Node, unit: Unit) -> list[tuple[Node, str]]:
-    """Each token of `node` with its spelling in the pattern."""
-    names: dict[object, str] = {}
-    counts: Counter[str] = Counter()
+def pattern_tokens(node: Node, unit: Unit, names: dict[str, str] | None = None) -> list[tuple[Node, str]]:
+    """Each token of `node` with its spelling in the pattern. Patterns that share `names` share placeholders."""
+    names = {} if names is None else names
     spelled = []
     for token in node.tokens():
         word = token.text
@@ -57,11 +55,10 @@ def pattern_tokens(node: Node, unit: Unit) -> list[tuple[Node, str]]:
             if variable and variable.role == "parameter" and word in unit.parameter_names:
                 word = f"$p{unit.parameter_names.index(word)}"
             elif variable or _names_helper(token, unit):
-                key, kind = (variable.declaration, kind_of(variable)) if variable else (word, "call")
-                if key not in names:
-                    names[key] = f"${kind}_{counts[kind]}"
-                    counts[kind] += 1
-                word = names[key]
+                prefix = f"${kind_of(variable) if variable else 'call'}_"
+                if prefix + word not in names:
+                    names[prefix + word] = f"{prefix}{sum(name.startswith(prefix) for name in names)}"
+                word = names[prefix + word]
         spelled.append((token, word))
     return spelled
 
@@ -89,9 +86,9 @@ def fill(pattern: str, names: Mapping[str, str]) -> str:
     return PLACEHOLDER.sub(lambda match: match[1] or names.get(match[2], match[2]), pattern)
 
 
-def readable(pattern: str, parameter_names: Sequence[str] = ()) -> str:
-    """The pattern as ordinary Java, with the given parameter names and plain names for the rest."""
-    names = {f"$p{position}": name for position, name in enumerate(parameter_names)}
+def readable(pattern: str, parameter_names: Sequence[str] = (), known: Mapping[str, str] | None = None) -> str:
+    """The pattern as ordinary Java, with the given parameter names, those `known`, and plain names for the rest."""
+    names = {f"$p{position}": name for position, name in enumerate(parameter_names)} | dict(known or {})
     for placeholder in placeholders(pattern):
         if placeholder not in names:
             kind = placeholder[1:].rpartition("_")[0]

@@ -13,6 +13,7 @@ from kc_core.model.model import Model
 
 MANIFEST = "manifest.json"
 NAMES = "kc-names.txt"  # instructors edit it, so it has no checksum
+_GIT_ATTRIBUTES = {".gitattributes": b"* -text\n"}  # Git for Windows would change line ends, and so checksums
 
 
 class _Header(msgspec.Struct):
@@ -24,6 +25,11 @@ def shipped_folder() -> Path:
     package = Path(__file__).parents[1]
     installed = package / "pretrained"
     return installed if (installed / MANIFEST).exists() else package.parent / "pretrained"
+
+
+def course_folder(start: Path) -> Path | None:
+    """The model that an instructor put in a starter repository: the nearest `.kc` in `start` or above it."""
+    return next((above / ".kc" for above in (start, *start.parents) if (above / ".kc").is_dir()), None)
 
 
 def load_model(folder: Path | None = None) -> Model:
@@ -59,7 +65,7 @@ def save_model(model: Model, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
         new = Path(scratch) / "new"
         new.mkdir()
-        for name, content in {**model.files, MANIFEST: manifest + b"\n"}.items():
+        for name, content in {**model.files, MANIFEST: manifest + b"\n", **_GIT_ATTRIBUTES}.items():
             (new / name).write_bytes(content)
         if folder.exists():
             shutil.move(folder, Path(scratch) / "old")
