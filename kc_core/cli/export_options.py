@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from kc_core.exports.options import DateOrder, ReadOptions
+from kc_core.exports.options import BEST, SIZE_LIMIT_MB, DateOrder, ReadOptions, parse_max_score, parse_pass_mark
 
 ExportArgument = Annotated[
     Path,
@@ -29,7 +29,10 @@ def _read_options(
         str | None, _option("--pass-mark", "SHARE", "The share of the maximum that passes: 0.8 or 80%. Default: all.")
     ] = None,
     max_score: Annotated[
-        float | None, _option("--max-score", "POINTS", "Full marks, where the export does not say.")
+        str | None,
+        _option(
+            "--max-score", "POINTS", f"Full marks, where the export does not say; '{BEST}': each problem's highest."
+        ),
     ] = None,
     date_order: Annotated[
         DateOrder | None, _option("--date-order", "day-first|month-first", "How to read a date such as 01/02/2026.")
@@ -38,28 +41,22 @@ def _read_options(
     starter: Annotated[
         Path | None, _option("--starter", "FOLDER", "The starter code, which is no evidence of mastery.")
     ] = None,
+    size_limit: Annotated[
+        int, _option("--size-limit", "MB", f"Refuse an export with more tables and code. Default: {SIZE_LIMIT_MB}.")
+    ] = SIZE_LIMIT_MB,
 ) -> ReadOptions:
-    columns = {}
-    for pair in column or ():
-        role, _, heading = pair.partition("=")
-        if not heading:
-            raise typer.BadParameter("write it as ROLE=HEADING, such as student=Login", param_hint="--column")
-        columns[role.strip().lower()] = heading
-    if max_score is not None and not 0 < max_score < float("inf"):
-        raise typer.BadParameter("it must be above 0", param_hint="--max-score")
+    pairs = [pair.partition("=") for pair in column or ()]
+    if not all(equals for _, equals, _ in pairs):
+        raise typer.BadParameter("write it as ROLE=HEADING, such as student=Login", param_hint="--column")
     return ReadOptions(
-        columns, None if pass_mark is None else _share(pass_mark), max_score, date_order, scores, starter
+        {role.strip().lower(): heading for role, _, heading in pairs},
+        None if pass_mark is None else parse_pass_mark(pass_mark),
+        None if max_score is None else parse_max_score(max_score),
+        date_order,
+        scores,
+        starter,
+        size_limit,
     )
-
-
-def _share(text: str) -> float:
-    try:
-        share = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        share = 0
-    if not 0 < share <= 1:
-        raise typer.BadParameter("give a share of the maximum, such as 0.8 or 80%", param_hint="--pass-mark")
-    return share
 
 
 def reads_export(command: Callable[..., None]) -> Callable[..., None]:
@@ -86,6 +83,7 @@ def as_arguments(options: ReadOptions) -> list[str]:
         "--date-order": options.date_order,
         "--scores": options.scores,
         "--starter": options.starter,
+        "--size-limit": options.size_limit,
     }
     columns = [f"--column={role}={heading}" for role, heading in options.columns.items()]
     return columns + [f"{name}={value}" for name, value in values.items() if value is not None]

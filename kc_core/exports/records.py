@@ -1,0 +1,67 @@
+"""What each source gives before scores, times and order are worked out, and the account kept of it."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+_WHOLE_NUMBER = re.compile(r"(\d+)[.,]0")
+_BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"})
+
+
+@dataclass(slots=True)
+class Record:
+    """One attempt, as the export spells it."""
+
+    place: str  # where to find it, for a message
+    student: str
+    problem: str
+    code: str = ""
+    score: str = ""
+    maximum: str = ""
+    verdict: str = ""
+    time: str = ""
+    attempt: str = ""
+    order: str = ""
+    assignment: str = ""
+
+
+@dataclass
+class Account:
+    """Everything that the user should be told about how an export was read."""
+
+    left_out: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    simulated: bool = False
+
+
+@lru_cache(maxsize=4096)
+def label(text: str) -> str:
+    """A name or id on one line and in one spelling: spreadsheets write the id 439 as 439.0."""
+    text = " ".join(unicodedata.normalize("NFC", text.encode(errors="replace").decode()).split())
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+def is_blank(cell: str) -> bool:
+    return cell.strip().lower() in _BLANKS
+
+
+def number(cell: str) -> float | None:
+    """A decimal point or a decimal comma; None for anything but a finite number."""
+    try:
+        value = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return value if abs(value) < float("inf") else None
+
+
+@lru_cache(maxsize=4096)
+def natural(text: str) -> tuple[str | int, ...]:
+    """A sort key that puts 'week 2' before 'week 10'."""
+    parts = re.split(r"(\d{1,18})", text.casefold())
+    return (*(int(part) if at % 2 else part for at, part in enumerate(parts)), -1, text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
