@@ -14,6 +14,7 @@ class Standing(StrEnum):
 
     EVIDENCE = "evidence"
     BROKEN = "code that does not compile"  # an attempt all the same, but no KC is to blame
+    NO_METHOD = "code without the problem's method"
     STUB = "untouched stub"
     REPEAT = "identical resubmission"
     NO_CODE = "attempt without its code"
@@ -59,6 +60,12 @@ class Attempt(Struct, frozen=True):
     focus: tuple[Focus, ...] = ()  # likeliest fault first
     failing: float | None = None  # SANN's probability that the code fails
     predicted: float | None = None  # KC-DKT's chance of passing, as known before this attempt
+    tokens: int = 0  # in the problem's own method and its helpers
+
+    @property
+    def is_try(self) -> bool:
+        """Whether it has an outcome of its own: not a stub, and not the same code again."""
+        return self.passed is not None and self.standing not in (Standing.STUB, Standing.REPEAT)
 
 
 class Opportunity(Struct, frozen=True):
@@ -105,13 +112,16 @@ class Need(Struct, frozen=True):
 class Practice(Struct, frozen=True):
     """The problem to practise next."""
 
-    problem: str  # the model's key
+    problem: str  # the export's label
     kcs: tuple[int, ...]  # the student's weakest KCs that it practises
-    unfinished: bool  # tried, and not yet passed
+    tried: bool
+    solved: bool  # if so, it is worth doing again from scratch
     chance: float | None  # of passing at the next attempt
 
     def reason(self, kc_names: Mapping[int, str]) -> str:
-        parts = ["tried but not yet passed" if self.unfinished else "not tried yet"]
+        parts = [
+            "passed, but worth doing again" if self.solved else "not passed yet" if self.tried else "not tried yet"
+        ]
         if self.kcs:
             parts.append("practises " + _first_few([kc_names[kc] for kc in self.kcs]))
         if self.chance is not None:
@@ -125,8 +135,9 @@ class Student(Struct, frozen=True):
     mastery: dict[int, Mastery]  # only the KCs that the student has met
     overall: float | None  # the mean mastery of those
     pass_rate: float | None  # over attempts with an outcome, but stubs and identical resubmissions
+    chances: dict[str, float] = {}  # of passing each problem at the next attempt, by label
     need: Need | None = None
-    practice: Practice | None = None  # None once every problem that the model knows is passed
+    practice: Practice | None = None  # None once every problem is passed and no KC is weak
 
     def of(self, kc: int) -> Mastery:
         return self.mastery.get(kc, NOT_MET)
@@ -202,7 +213,7 @@ class ClassAnalysis(Struct, frozen=True):
     needing_help: tuple[str, ...]  # names, most urgent first
     counts: dict[Standing, int]  # attempts of each standing that occurs
     afm: AfmSummary | None
-    no_trajectory: str | None  # why attempts have no `predicted`, as a sentence
+    no_trajectory: str | None  # a sentence to show in place of a trajectory
     outcomes_from_examples: int  # attempts that the export gave no score and the model's examples judged
     notes: tuple[str, ...]  # sentences to show: what was no evidence, where outcomes came from, unknown problems
 

@@ -1,0 +1,138 @@
+"""Trains KC-DKT on a class's attempt histories."""
+
+import io
+import random
+import warnings
+from collections.abc import Iterable, Sequence
+from statistics import fmean, median
+
+import msgspec
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sklearn.metrics import roc_auc_score
+from torch import Tensor, nn
+
+from kc_core.exports.submissions import Export
+from kc_core.mastery.evidence import gather_evidence
+from kc_core.mastery.trajectories import traced
+from kc_core.model.model import Model
+from kc_core.model.trace_inputs import Inputs, Layout, Norms, TracedAttempt, score_of
+from kc_core.model.tracer import TRACER, TRACER_NETWORK, TracerCard
+from kc_core.progress import Progress, silent
+from kc_core.training.tracing_network import PAPER_TRACER, History, KcDkt, TracerSettings, chances_of, fit_network
+
+__all__ = ["PAPER_TRACER", "TracerSettings", "train_tracer"]
+
+MIN_STUDENTS = 10  # with two attempts or more
+SHARES = 5  # of the students; each network is stopped early on one
+MIN_GAIN = 0.01  # in AUC over the problem mean: stopping early flatters the network by about this much
+
+Attempts = Sequence[TracedAttempt]
+
+
+def train_tracer(
+    export: Export, model: Model, settings: TracerSettings, seed: int, device: str = "cpu", progress: Progress = silent
+) -> tuple[dict[str, bytes], dict[str, float | None]]:
+    """The tracer's files and validation scores. Where there is too little history, the files say that there is none."""
+    students = [usable(traced(attempts)) for attempts in gather_evidence(export, model, progress, cache=False).values()]
+    students = [attempts for attempts in students if attempts]
+    outcomes = {attempt.passed for attempts in students for attempt in attempts}
+    if sum(len(attempts) > 1 for attempts in students) < MIN_STUDENTS or len(outcomes) < 2:
+        return {TRACER: b"null", TRACER_NETWORK: b""}, {"tracer_auc": None, "problem_mean_auc": None}
+    layout = layout_for(students, [kc.id for kc in model.kcs], settings.rich)
+    histories = histories_of(students, layout)
+    networks, passed, chances, means = [], [], [], []
+    for member in range(settings.members):
+        progress("Training KC-DKT", member, settings.members)
+        training, validation = split(histories, seed, member)
+        torch.manual_seed(seed + member)
+        networks.append(KcDkt(layout, settings))
+        fit_network(networks[-1], training, validation, settings, device)
+        passed += [history.passed for history in validation]
+        chances.append(chances_of(networks[-1:], validation))
+        means.append(problem_means(training, validation))
+    progress("Training KC-DKT", settings.members, settings.members)
+    own, baseline = (auc(np.concatenate(passed), np.concatenate(guesses)) for guesses in (chances, means))
+    card = TracerCard(layout, own is not None and baseline is not None and own > baseline + MIN_GAIN)
+    files = {TRACER: msgspec.json.encode(card), TRACER_NETWORK: export_networks(networks, histories[0].inputs)}
+    return files, {"tracer_auc": own, "problem_mean_auc": baseline}
+
+
+def usable(attempts: Attempts) -> list[TracedAttempt]:
+    return [attempt for attempt in attempts if attempt.problem and attempt.passed is not None]
+
+
+def layout_for(students: Iterable[Attempts], kcs: Iterable[int], rich: bool) -> Layout:
+    tries: dict[str, list[list[TracedAttempt]]] = {}
+    for attempts in students:
+        own: dict[str, list[TracedAttempt]] = {}
+        for attempt in attempts:
+            own.setdefault(attempt.problem or "", []).append(attempt)
+        for key, made in own.items():
+            tries.setdefault(key, []).append(made)
+    return Layout({key: _norms(tries[key]) for key in sorted(tries)}, tuple(kcs), rich)
+
+
+def histories_of(students: Iterable[Attempts], layout: Layout) -> list[History]:
+    return [
+        History(layout.encode(attempts), np.array([attempt.passed for attempt in attempts], np.float32))
+        for attempts in students
+    ]
+
+
+def split(histories: Sequence[History], seed: int, share: int) -> tuple[list[History], list[History]]:
+    """The students outside and inside one of the shares."""
+    shuffled = random.Random(seed).sample(histories, len(histories))
+    outside = [history for place, history in enumerate(shuffled) if place % SHARES != share % SHARES]
+    return outside, shuffled[share % SHARES :: SHARES]
+
+
+def problem_means(training: Sequence[History], test: Sequence[History]) -> NDArray[np.float64]:
+    """For each attempt of `test`, the share of the training attempts at its problem that passed."""
+    seen, asked = (np.concatenate([history.inputs.problems for history in group]) for group in (training, test))
+    passed = np.concatenate([history.passed for history in training])
+    size = max(seen.max(), asked.max()) + 1
+    return np.asarray(((np.bincount(seen, passed, size) + 0.5) / (np.bincount(seen, minlength=size) + 1))[asked])
+
+
+def auc(passed: NDArray[np.generic], chances: NDArray[np.float64]) -> float | None:
+    return float(roc_auc_score(passed, chances)) if len(np.unique(passed)) == 2 else None
+
+
+class _Ensemble(nn.Module):
+    def __init__(self, networks: Sequence[KcDkt]) -> None:
+        super().__init__()
+        self.networks = nn.ModuleList(networks)
+
+    def forward(self, history: Tensor, *questions: Tensor) -> Tensor:
+        return torch.stack([network(history[None], *questions) for network in self.networks]).mean(0).sigmoid()
+
+
+def export_networks(networks: Sequence[KcDkt], example: Inputs) -> bytes:
+    """One ONNX graph that averages the networks for one student."""
+    file = io.BytesIO()
+    axes = {name: {0: "attempts" if name == "history" else "questions"} for name in Inputs._fields}
+    with warnings.catch_warnings(action="ignore"):  # that this exporter is deprecated; the new one freezes the length
+        torch.onnx.export(
+            _Ensemble(networks).eval(),
+            tuple(map(torch.from_numpy, example)),
+            file,  # type: ignore[arg-type]
+            input_names=list(Inputs._fields),
+            dynamic_axes=axes,
+            dynamo=False,
+        )
+    return file.getvalue()
+
+
+def _norms(students: Sequence[Attempts]) -> Norms:
+    """Each mean starts from one made-up 1/2, which keeps it away from 0 and 1."""
+    firsts = [attempts[0] for attempts in students]
+    retries = [attempt for attempts in students for attempt in attempts[1:]]
+    sizes = [attempt.tokens for attempt in firsts + retries if attempt.passed and attempt.tokens]
+    return Norms(
+        first_passes=fmean([0.5, *(bool(attempt.passed) for attempt in firsts)]),
+        retry_passes=fmean([0.5, *(bool(attempt.passed) for attempt in retries)]),
+        first_score=fmean([0.5, *map(score_of, firsts)]),
+        tokens=median(sizes or [100]),
+    )
