@@ -27,7 +27,9 @@ def workers(jobs: int = 0, cluster: str | None = None) -> Iterator[None]:
         yield
 
 
-def map_batches(work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], size: int) -> Iterator[Result]:
+def map_batches(
+    work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], size: int
+) -> Iterator[Result]:
     """`work`'s results for `items`, in order, `size` at a time. Outside `workers` it all runs in this process."""
     if len(items) <= size:
         yield from work(items)

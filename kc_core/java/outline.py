@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import tree_sitter
+from rapidfuzz.distance import Prefix
 
-from kc_core.java.syntax import Span, concrete_tree
+from kc_core.java.syntax import Span, check_size, concrete_tree
 from kc_core.java.units import Unit
 
 _TYPES = frozenset({"class_declaration", "enum_declaration", "record_declaration", "interface_declaration"})
@@ -58,14 +59,53 @@ class _Member:
     span: Span
     name_span: Span | None = None  # methods only
 
+    def shifted(self, by: int) -> _Member:
+        name_span = self.name_span and Span(self.name_span.start + by, self.name_span.end + by)
+        return _Member(self.owner, self.declares, Span(self.span.start + by, self.span.end + by), name_span)
+
+
+class Outliner:
+    """Outlines one text after another. After an edit within one method, only that method is parsed again."""
+
+    def __init__(self) -> None:
+        self._text = ""
+        self._members: list[_Member] = []  # empty where the text had a syntax error
+
+    def outline(self, text: str) -> list[Method]:
+        """Every method with a body, in source order. Raises LimitError for text past the size limit."""
+        check_size(text)
+        text = text.replace("\ufeff", " ", 1)
+        members, is_broken = self._shifted(text), False
+        if not members:
+            root, offset = concrete_tree(text)
+            members, is_broken = list(_members(root, offset, text, "")), root.has_error
+        self._text, self._members = text, [] if is_broken else members
+        return _link(text, _recover(text, members) if is_broken else members)
+
+    def _shifted(self, text: str) -> list[_Member]:
+        old, growth = self._text, len(text) - len(self._text)
+        start = Prefix.similarity(old, text)
+        for position, member in enumerate(self._members):
+            if member.name_span and member.name_span.end < start < member.span.end:
+                span = Span(member.span.start, member.span.end + growth)
+                if span.end > start and text[span.end :] == old[member.span.end :] and _is_one_method(text, span):
+                    later = [other.shifted(growth) for other in self._members[position + 1 :]]
+                    return [*self._members[:position], replace(member, span=span), *later]
+        return []
+
 
 def outline(text: str) -> list[Method]:
-    """Every method with a body, in source order. Raises LimitError for text past the size limit."""
-    text = text.replace("\ufeff", " ", 1)
-    root, offset = concrete_tree(text)
-    members = list(_members(root, offset, text, ""))
-    if root.has_error:
-        members = _recover(text, members)
+    return Outliner().outline(text)
+
+
+def _is_one_method(text: str, span: Span) -> bool:
+    root, offset = concrete_tree(text[span.start : span.end])
+    only = root.children[0] if root.child_count == 1 and not root.has_error else None
+    return bool(only and only.child_by_field_name("body") and offset(only.end_byte) == span.end - span.start)
+
+
+def _link(text: str, members: list[_Member]) -> list[Method]:
+    """The methods, each with the members that it uses, directly or through others."""
     mentions = {member: _mentions(text[slice(*member.span)]) for member in members}
     declarers: dict[tuple[str, str], list[_Member]] = {}
     callers: dict[tuple[str, str], set[str]] = {}

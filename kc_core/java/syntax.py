@@ -131,10 +131,14 @@ def unwrap(node: Node) -> Node:
     return node
 
 
-def concrete_tree(text: str) -> tuple[tree_sitter.Node, Callable[[int], int]]:
-    """tree-sitter's own tree, and the map from its byte offsets to string offsets. For this package only."""
+def check_size(text: str) -> None:
     if len(text) > MAX_SOURCE_CHARACTERS:
         raise LimitError(f"the code is longer than the limit of {MAX_SOURCE_CHARACTERS:,} characters")
+
+
+def concrete_tree(text: str) -> tuple[tree_sitter.Node, Callable[[int], int]]:
+    """tree-sitter's own tree, and the map from its byte offsets to string offsets. For this package only."""
+    check_size(text)
     encoded = text.encode("utf-8", "replace")
     root = tree_sitter.Parser(LANGUAGE).parse(encoded).root_node
     if len(encoded) == len(text):

@@ -1,5 +1,7 @@
 """A model on disk: one folder, checked on loading and replaced whole on saving."""
 
+import errno
+import glob
 import hashlib
 import shutil
 import tempfile
@@ -13,6 +15,7 @@ from kc_core.model.model import Model
 
 MANIFEST = "manifest.json"
 NAMES = "kc-names.txt"  # instructors edit it, so it has no checksum
+_SET_ASIDE = "old"
 _GIT_ATTRIBUTES = {".gitattributes": b"* -text\n"}  # Git for Windows would change line ends, and so checksums
 
 
@@ -34,7 +37,7 @@ def course_folder(start: Path) -> Path | None:
 
 def load_model(folder: Path | None = None) -> Model:
     """The model in `folder`, or the shipped one."""
-    folder = folder or shipped_folder()
+    folder = _surviving(folder or shipped_folder())
     try:
         manifest = _read_manifest(folder)
         files = {name: (folder / Path(name).name).read_bytes() for name in manifest.checksums}
@@ -58,18 +61,52 @@ def check_destination(folder: Path) -> None:
 
 
 def save_model(model: Model, folder: Path) -> None:
+    """Write the model beside `folder` and swap it in, keeping any files of the user's own that are there."""
     check_destination(folder)
+    folder = folder.resolve()
     checksums = {name: _checksum(content) for name, content in sorted(model.files.items()) if name != NAMES}
     manifest = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(model.manifest, checksums=checksums)))
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
-        new = Path(scratch) / "new"
-        new.mkdir()
-        for name, content in {**model.files, MANIFEST: manifest + b"\n", **_GIT_ATTRIBUTES}.items():
-            (new / name).write_bytes(content)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_scratch_prefix(folder)) as scratch:
+            new = Path(scratch) / "new"
+            new.mkdir()
+            if (folder / MANIFEST).exists():
+                replaced = {NAMES, *_read_manifest(folder).checksums}
+                shutil.copytree(
+                    folder, new, True, lambda at, _: replaced if at == str(folder) else (), dirs_exist_ok=True
+                )
+            for name, content in {**model.files, MANIFEST: manifest + b"\n", **_GIT_ATTRIBUTES}.items():
+                (new / name).unlink(missing_ok=True)
+                (new / name).write_bytes(content)
+            _swap(new, folder, Path(scratch) / _SET_ASIDE)
+    except OSError as error:
+        raise ModelError(f"cannot write the model to {folder}: {error.strerror or error}") from error
+
+
+def _swap(new: Path, folder: Path, aside: Path) -> None:
+    try:
         if folder.exists():
-            shutil.move(folder, Path(scratch) / "old")
+            folder.rename(aside)
         new.rename(folder)
+    except OSError as error:
+        if error.errno in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOENT):
+            raise ModelError(f"another run wrote {folder} at the same moment, and its model was kept") from error
+        raise
+    finally:
+        if aside.exists() and not folder.exists():
+            aside.rename(folder)
+
+
+def _scratch_prefix(folder: Path) -> str:
+    return f".{folder.name}.saving-"
+
+
+def _surviving(folder: Path) -> Path:
+    """A swap takes two renames. Between them, or after a kill there, the old model stands aside, whole."""
+    if folder.exists():
+        return folder
+    return next(folder.parent.glob(f"{glob.escape(_scratch_prefix(folder))}*/{_SET_ASIDE}"), folder)
 
 
 def _read_manifest(folder: Path) -> Manifest:
