@@ -1,0 +1,1 @@
+"""Patterns that are wrong whatever the problem."""
