@@ -39,7 +39,7 @@ export class Server {
         if (program) {
           await this.connect(program);
         } else {
-          this.status.setServer(State.Stopped);
+          this.status.setServer("not installed");
         }
       } catch (error) {
         this.status.setServer(State.Stopped);

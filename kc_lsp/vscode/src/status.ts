@@ -9,6 +9,8 @@ export interface FileStatus {
   detail: string;
 }
 
+type ServerState = State | "not installed";
+
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("kc.status", vscode.StatusBarAlignment.Right);
   private readonly files = new Map<string, FileStatus>();
@@ -17,15 +19,15 @@ export class StatusItem implements vscode.Disposable {
     vscode.workspace.onDidOpenTextDocument(() => this.draw()),
     vscode.workspace.onDidCloseTextDocument((document) => this.files.delete(document.uri.toString())),
   ];
-  private server = State.Starting;
+  private server: ServerState = State.Starting;
 
   constructor() {
     this.item.name = "KC Hints";
-    this.item.command = "kc.showMenu";
   }
 
-  setServer(state: State): void {
+  setServer(state: ServerState): void {
     this.server = state;
+    this.item.command = state === "not installed" ? "kc.restart" : "kc.showMenu"; // a restart offers to install
     this.files.clear();
     this.draw();
   }
@@ -52,6 +54,9 @@ export class StatusItem implements vscode.Disposable {
   private describe(file: FileStatus | undefined): [string, string] {
     if (this.server === State.Starting) {
       return ["$(sync~spin) KC", "KC Hints is starting."];
+    }
+    if (this.server === "not installed") {
+      return ["$(cloud-download) KC: click to install", "KC Hints needs its helper program."];
     }
     if (this.server !== State.Running) {
       return ["$(circle-slash) KC: off", "KC Hints is not running. Click, then choose Restart."];

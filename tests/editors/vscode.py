@@ -1,0 +1,109 @@
+"""VS Code with the built extension: code-server on 127.0.0.1, driven through Chromium."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.editors.run import ROOT
+
+EXTENSION = ROOT / "kc_lsp" / "vscode"
+PATIENCE_MILLISECONDS = 60_000
+QUIET_SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False,
+    "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "telemetry.telemetryLevel": "off",
+    "workbench.enableExperiments": False,
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+
+
+def build_extension():
+    environment = os.environ | {"PYTHON": sys.executable}
+    subprocess.run([shutil.which("npm"), "run", "package"], cwd=EXTENSION, env=environment, check=True)
+    return EXTENSION / "dist" / "kc-hints.vsix"
+
+
+@contextmanager
+def open_vscode(vsix, home, file, environment, size=(1100, 700), scale=1):
+    """A window that shows `file`, with its folder as the trusted workspace."""
+    password = secrets.token_hex()
+    # VSCODE_CLI keeps this PATH, which a login shell's would otherwise replace.
+    environment = environment | {"PASSWORD": password, "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
+    with _code_server(vsix, home, environment) as address, sync_playwright() as playwright:
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[only_loopback])
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
+        page.set_default_timeout(PATIENCE_MILLISECONDS)
+        expect.set_options(timeout=PATIENCE_MILLISECONDS)
+        page.request.post(f"{address}login", form={"password": password})
+        try:
+            page.goto(f"{address}?{urlencode({'folder': file.parent})}")
+            page.get_by_role("treeitem", name=file.name).dblclick()
+            yield Window(page)
+        finally:
+            page.screenshot(path=home / "last.png")
+            browser.close()
+
+
+@contextmanager
+def _code_server(vsix, home, environment):
+    (home / "data" / "User").mkdir(parents=True, exist_ok=True)
+    (home / "data" / "User" / "settings.json").write_text(json.dumps(QUIET_SETTINGS), encoding="utf-8")
+    command = ["code-server", "--config", home / "config.yaml", "--disable-telemetry", "--disable-update-check"]
+    command += ["--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+    subprocess.run([*command, "--install-extension", shutil.copy(vsix, home)], env=environment, check=True)
+    command += ["--bind-addr", "127.0.0.1:0", "--disable-proxy", "--disable-workspace-trust"]
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as server:
+        try:
+            yield next(found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1:\d+/", line)))
+        finally:
+            os.killpg(server.pid, signal.SIGKILL)
+
+
+class Window:
+    def __init__(self, page):
+        self.page = page
+        self.squiggles = page.locator(".squiggly-warning")
+        self.lenses = page.locator(".codelens-decoration")
+        self.status = page.locator(".statusbar-item[id$='kc.status']")
+        self.notifications = page.locator(".notifications-toasts")
+
+    def hover_over_hint(self):
+        self.page.mouse.move(*self._centre_of_hint(), steps=3)
+        return self.page.locator(".monaco-hover:visible")
+
+    def choose_quick_fix(self, title):
+        self.page.mouse.click(*self._centre_of_hint())
+        self.page.keyboard.press("Control+.")
+        row = self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
+        # The menu ignores clicks until the mouse has moved over it.
+        row.hover(force=True)
+        row.click()
+
+    def pick(self, label):
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
+
+    def run_from_status_bar(self, title):
+        self.status.click()
+        self.pick(title)
+
+    def _centre_of_hint(self):
+        box = self.squiggles.first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
