@@ -1,4 +1,4 @@
-"""The Additive Factors Model: logit P(right) = student + the sum over a step's KCs of (intercept + slope x practice)."""
+"""The Additive Factors Model: logit P(right) = student + the sum over the KCs of (intercept + slope x practice)."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass

@@ -5,6 +5,7 @@ import random
 import warnings
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -29,6 +30,7 @@ SHARES = 5  # of the students; each network is stopped early on one
 MIN_GAIN = 0.01  # in AUC over the problem mean: stopping early flatters the network by about this much
 
 Attempts = Sequence[TracedAttempt]
+Student = TypeVar("Student")
 
 
 def train_tracer(
@@ -81,10 +83,10 @@ def histories_of(students: Iterable[Attempts], layout: Layout) -> list[History]:
     ]
 
 
-def split(histories: Sequence[History], seed: int, share: int) -> tuple[list[History], list[History]]:
+def split(students: Sequence[Student], seed: int, share: int) -> tuple[list[Student], list[Student]]:
     """The students outside and inside one of the shares."""
-    shuffled = random.Random(seed).sample(histories, len(histories))
-    outside = [history for place, history in enumerate(shuffled) if place % SHARES != share % SHARES]
+    shuffled = random.Random(seed).sample(students, len(students))
+    outside = [student for place, student in enumerate(shuffled) if place % SHARES != share % SHARES]
     return outside, shuffled[share % SHARES :: SHARES]
 
 
