@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from kc_core.java.paths import COMPARISONS, LOOPS
+from kc_core.java.symbols import TEXT_RESULTS
 from kc_core.java.subtrees import is_condition, is_subtree, subtree_at
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
 
-LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
-ORDERINGS = frozenset({"<", "<=", ">", ">="})
-COMPARISONS = ORDERINGS | {"==", "!="}
-
+ORDERINGS = COMPARISONS - {"==", "!="}
 _STRING_CALLS = {
     **dict.fromkeys(("equals", "equalsIgnoreCase", "compareTo", "compareToIgnoreCase"), "strings/equals"),
     **dict.fromkeys(("indexOf", "lastIndexOf", "contains", "startsWith", "endsWith"), "strings/search"),
@@ -18,9 +17,6 @@ _STRING_CALLS = {
     "charAt": "strings/character",
     "substring": "strings/substring",
 }
-_STRING_RESULTS = frozenset(
-    {"substring", "toLowerCase", "toUpperCase", "trim", "strip", "concat", "replace", "replaceAll", "toString"}
-)
 _TEXT_TYPES = ("String", "StringBuilder", "StringBuffer")
 _LITERAL_TYPES = {"string_literal": "String", "character_literal": "char", "true": "boolean", "false": "boolean"}
 _PLAIN_KINDS = {
@@ -290,7 +286,7 @@ def _type(node: Node, unit: Unit) -> str | None:
     if node.kind == "method_invocation":
         if node["name"].text == "get" and (receiver := node.get("object")):
             return "String" if (_type(receiver, unit) or "").endswith("String>") else None
-        return "String" if node["name"].text in _STRING_RESULTS else None
+        return "String" if node["name"].text in TEXT_RESULTS else None
     if _operator(node) == "+" and node.kind == "binary_expression":
         return "String" if "String" in (_type(node["right"], unit), _type(node["left"], unit)) else None
     if _operator(node) in COMPARISONS or _operator(node) in ("&&", "||", "!"):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import cached_property
 
-from kc_core.java.patterns import kind_of
+from kc_core.java.patterns import kind_of, pattern_tokens
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 
@@ -58,10 +58,58 @@ def is_condition(node: Node) -> bool:
     return node.field == "condition"
 
 
-def subtrees_of(unit: Unit) -> list[Node]:
-    """In source order, parents first. Never empty: a body with nothing in it is its own subtree."""
-    found = [node for method in unit.methods for node in method["body"].walk() if is_subtree(node)]
-    return found or [unit.entry["body"]]
+class Subtrees:
+    """A unit's subtrees in source order, parents first. A body with none is its own subtree."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.nodes: list[Node] = []
+        self.parents: list[int] = []  # the position of the subtree just above each; its own where there is none
+        self.ranges: list[slice] = []  # each subtree's stretch of `tokens`
+        self.tokens: list[Node] = []  # of the methods' bodies
+        self.owners: list[int] = []  # for each token, the smallest subtree that holds it, or -1
+        for method in unit.methods:
+            self._visit(method["body"], -1)
+        if not self.nodes:
+            self.nodes, self.parents, self.ranges = [unit.entry["body"]], [0], [slice(0, len(self.tokens))]
+            self.owners = [0] * len(self.tokens)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @cached_property
+    def positions(self) -> dict[Node, int]:
+        return {node: position for position, node in enumerate(self.nodes)}
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each token, with parameters by position and other variables by type and order."""
+        return [word for method in self.unit.methods for _, word in pattern_tokens(method["body"], self.unit)]
+
+    @cached_property
+    def shapes(self) -> list[tuple[str, ...]]:
+        """`shape_of` each subtree."""
+        words = tuple(_shape_word(token, self.unit) for token in self.tokens)
+        return [words[stretch] for stretch in self.ranges]
+
+    def _visit(self, node: Node, owner: int) -> None:
+        for child in node.children:
+            if child.is_named and is_subtree(child):
+                position, start = len(self.nodes), len(self.tokens)
+                self.nodes.append(child)
+                self.parents.append(position if owner < 0 else owner)
+                self.ranges.append(slice(0))
+                if child.children:
+                    self._visit(child, position)
+                else:
+                    self.tokens.append(child)
+                    self.owners.append(position)
+                self.ranges[position] = slice(start, len(self.tokens))
+            elif child.children:
+                self._visit(child, owner)
+            else:
+                self.tokens.append(child)
+                self.owners.append(owner)
 
 
 def subtree_at(node: Node) -> Node:
@@ -69,18 +117,6 @@ def subtree_at(node: Node) -> Node:
     while node.kind in ("parenthesized_expression", "expression_statement"):
         node = node.named[0]
     return next((above for above in (node, *node.ancestors()) if is_subtree(above)), node)
-
-
-def parents_of(subtrees: Sequence[Node]) -> list[int]:
-    """The position of the subtree just above each one; its own where there is none."""
-    parents: list[int] = []
-    open_positions: list[int] = []
-    for position, node in enumerate(subtrees):
-        while open_positions and subtrees[open_positions[-1]].end < node.end:
-            open_positions.pop()
-        parents.append(open_positions[-1] if open_positions else position)
-        open_positions.append(position)
-    return parents
 
 
 def shape_of(node: Node, unit: Unit) -> tuple[str, ...]:

@@ -1,34 +1,105 @@
-"""Inference with SANN and the VAE."""
+"""A model's SANN and VAE, and the problems that they can be trusted on."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
-from kc_core.java.syntax import Node, Span
+import msgspec
+
+from kc_core.errors import ModelError
+from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.embeddings import Embeddings
+from kc_core.model.sann import Reading, Sann, SannCard
+from kc_core.model.vae import Suggestions, Vae, VaeCard
+
+__all__ = ["Networks", "Reading"]
+
+NETWORKS = "networks.json"
+_PARTS = ("sann-{}.onnx", "sann-{}.npy", "vae-{}.onnx", "vae-{}.npy", "vae-{}.json")
 
 
-@dataclass(frozen=True)
-class Reading:
-    failing: float
-    alarm: bool
-    subtrees: Sequence[Node]
-    attention: Sequence[float]
-    focus: list[Node]
-    place: Span
+class _Entry(msgspec.Struct, frozen=True):
+    number: int  # in its files' names
+    problems: tuple[str, ...]
+    sann: SannCard
+
+
+class _Pair:
+    """A SANN and the VAE trained after it, each decoded on first use."""
+
+    def __init__(self, entry: _Entry, files: Mapping[str, bytes]) -> None:
+        self.entry = entry
+        self.files = {name: files[name] for name in (part.format(entry.number) for part in _PARTS)}
+
+    @cached_property
+    def sann(self) -> Sann:
+        graph, embeddings, *_ = self.files.values()
+        return Sann(self.entry.sann, Embeddings.from_bytes(embeddings), graph)
+
+    @cached_property
+    def vae(self) -> Vae:
+        *_, graph, embeddings, card = self.files.values()
+        return Vae(msgspec.json.decode(card, type=VaeCard), Embeddings.from_bytes(embeddings), graph)
 
 
 class Networks:
+    """Usually one pair of networks. An earlier pair stays for the problems that a later export did not have."""
+
+    def __init__(self, pairs: Sequence[_Pair] = ()) -> None:
+        self._pairs = pairs
+        self._by_problem = {key: pair for pair in pairs for key in pair.entry.problems}
+
     @staticmethod
     def from_files(files: Mapping[str, bytes]) -> Networks:
-        return Networks()
+        entries = msgspec.json.decode(files.get(NETWORKS, b"[]"), type=list[_Entry])
+        return Networks([_Pair(entry, files) for entry in entries])
+
+    def to_files(self) -> dict[str, bytes]:
+        files = {name: content for pair in self._pairs for name, content in pair.files.items()}
+        return {**files, NETWORKS: msgspec.json.encode([pair.entry for pair in self._pairs])}
+
+    def keeping(self, problem_keys: Collection[str]) -> Networks:
+        """The networks for these problems only. Forget the others wherever their keys may come to mean new ones."""
+        kept = ((pair, tuple(key for key in pair.entry.problems if key in problem_keys)) for pair in self._pairs)
+        return Networks(
+            [_Pair(msgspec.structs.replace(pair.entry, problems=keys), pair.files) for pair, keys in kept if keys]
+        )
+
+    def adding(self, sann: Sann, vae: Vae, problem_keys: Sequence[str]) -> Networks:
+        earlier = self.keeping(self._by_problem.keys() - set(problem_keys))._pairs
+        entry = _Entry(max((pair.entry.number for pair in earlier), default=0) + 1, tuple(problem_keys), sann.card)
+        embeddings = sann.embeddings.to_bytes(), vae.embeddings.to_bytes()
+        contents = sann.graph, embeddings[0], vae.graph, embeddings[1], msgspec.json.encode(vae.card)
+        files = {part.format(entry.number): content for part, content in zip(_PARTS, contents, strict=True)}
+        return Networks([*earlier, _Pair(entry, files)])
 
     def knows(self, problem_key: str) -> bool:
-        return False
+        return problem_key in self._by_problem
+
+    def sann_for(self, problem_key: str) -> Sann:
+        return self._pair(problem_key).sann
+
+    def vae_for(self, problem_key: str) -> Vae:
+        return self._pair(problem_key).vae
 
     def read(self, items: Sequence[tuple[Unit, str]]) -> list[Reading]:
-        raise NotImplementedError
+        """SANN's reading of each unit, given with the key of a problem that the networks know."""
+        groups: dict[_Pair, list[int]] = {}
+        for position, (_, key) in enumerate(items):
+            groups.setdefault(self._pair(key), []).append(position)
+        readings: dict[int, Reading] = {}
+        for pair, positions in groups.items():
+            readings.update(zip(positions, pair.sann.read([items[position] for position in positions]), strict=True))
+        return [readings[position] for position in range(len(items))]
 
-    def suggest(self, unit: Unit, problem_key: str, nodes: Sequence[Node], count: int) -> list[list[tuple[str, float]]]:
-        raise NotImplementedError
+    def suggest(self, unit: Unit, problem_key: str, nodes: Sequence[Node], count: int) -> list[Suggestions]:
+        """For each node, other patterns that passing code has in the place of `subtree_at(node)`, with their chances."""
+        [reading] = self.read([(unit, problem_key)])
+        return self.vae_for(problem_key).suggest(reading, problem_key, nodes, count)
+
+    def _pair(self, problem_key: str) -> _Pair:
+        if problem_key not in self._by_problem:
+            raise ModelError(f"the model's networks were not trained on {problem_key}")
+        return self._by_problem[problem_key]

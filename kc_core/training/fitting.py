@@ -1,0 +1,129 @@
+"""What SANN and the VAE share: the split by student, the vocabulary, the training loop and the ONNX export."""
+
+import copy
+import io
+import math
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from kc_core.course.corpus import Sample
+from kc_core.errors import KcError
+from kc_core.java.patterns import MIN_STORED_STUDENTS
+from kc_core.model.embeddings import Ints
+from kc_core.progress import Progress
+from kc_core.training.recipes import Schedule
+
+VALIDATION_SHARE = 0.15
+MAX_VOCABULARY = 100_000  # bounds the model's size, and the time of a step, whatever the class's size
+FEWEST_BATCHES = 16  # in an epoch, so that a small class still gets enough steps
+_WEIGHT_DECAY = 0.05
+
+Item = TypeVar("Item")
+
+
+def choose_device(name: str) -> str:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise KcError("--device cuda: torch finds no CUDA device here; use --device cpu")
+    return ("cuda" if torch.cuda.is_available() else "cpu") if name == "auto" else name
+
+
+@contextmanager
+def repeatable(seed: int) -> Iterator[None]:
+    """Seeds torch and keeps it to one thread, since sums come out differently when split between threads."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def validation_students(samples: Iterable[Sample], seed: int) -> set[str]:
+    students = sorted({sample.submission.student for sample in samples})
+    return set(Random(seed).sample(students, math.ceil(VALIDATION_SHARE * len(students))))
+
+
+def shared_keys(keys_by_student: Iterable[tuple[str, Ints]]) -> Ints:
+    """The sorted keys of the features that enough students share for a model to keep them."""
+    grouped: dict[str, list[Ints]] = {}
+    for student, keys in keys_by_student:
+        grouped.setdefault(student, []).append(keys)
+    own = [np.unique(np.concatenate(parts)) for parts in grouped.values()]
+    keys, students = np.unique(np.concatenate(own), return_counts=True)
+    commonest = np.argsort(-students, kind="stable")[:MAX_VOCABULARY]
+    shared = np.sort(keys[commonest[students[commonest] >= MIN_STORED_STUDENTS]])
+    return shared[shared != 0]
+
+
+def fit(
+    network: nn.Module,
+    items: Sequence[Item],
+    loss_of: Callable[[Sequence[Item]], Tensor],
+    validation_loss: Callable[[], float],
+    schedule: Schedule,
+    progress: Callable[[int, int], None],
+) -> None:
+    """Trains until the validation loss stops falling, and leaves the network at its best epoch, on the CPU."""
+    size = max(1, min(schedule.batch, len(items) // FEWEST_BATCHES))
+    steps = schedule.epochs * math.ceil(len(items) / size)
+    optimiser: torch.optim.Optimizer
+    if schedule.adamax:
+        optimiser = torch.optim.Adamax(network.parameters(), schedule.learning_rate, foreach=True)
+    else:
+        optimiser = torch.optim.AdamW(
+            network.parameters(), schedule.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True
+        )
+    pace = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: 1 if schedule.adamax else min(20 * (step + 1) / steps, 1 - step / steps)
+    )
+    best = math.inf, 0, network.state_dict()
+    for epoch in range(schedule.epochs):
+        progress(epoch, schedule.epochs)
+        network.train()
+        for batch in torch.randperm(len(items)).split(size):  # type: ignore[no-untyped-call]
+            optimiser.zero_grad()
+            torch.autograd.backward(loss_of([items[index] for index in batch.tolist()]))
+            optimiser.step()
+            pace.step()
+        network.eval()
+        with torch.no_grad():
+            loss = validation_loss()
+        if loss < best[0]:
+            best = loss, epoch, copy.deepcopy(network.state_dict())
+        elif epoch - best[1] >= schedule.patience:
+            break
+    progress(schedule.epochs, schedule.epochs)
+    network.load_state_dict(best[2])
+    network.cpu()
+
+
+def staged(progress: Progress, stage: str) -> Callable[[int, int], None]:
+    return lambda done, total: progress(stage, done, total)
+
+
+def in_batches(items: Sequence[Item], size: int = 256) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def export_onnx(network: nn.Module, inputs: Mapping[str, Tensor]) -> bytes:
+    """The network as a graph in which the first dimension of every input is free."""
+    file = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # that this exporter is deprecated; the new one freezes the length
+        torch.onnx.export(
+            network.eval(),
+            tuple(inputs.values()),
+            file,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            dynamic_axes={name: {0: f"{name}_rows"} for name in inputs},
+            opset_version=18,
+            dynamo=False,
+        )
+    return file.getvalue()
