@@ -10,10 +10,11 @@ import typer
 
 from kc_core.exports.options import BEST, SIZE_LIMIT_MB, DateOrder, ReadOptions, parse_max_score, parse_pass_mark
 
-ExportArgument = Annotated[
-    Path,
-    typer.Argument(metavar="EXPORT", help="A class export: ProgSnap2, a table, Gradescope or folders; zipped or not."),
-]
+EXPORT_HELP = "A class export: ProgSnap2, a table, Gradescope or folders of Java files; zipped or not."
+
+ExportArgument = Annotated[Path, typer.Argument(metavar="EXPORT", help=EXPORT_HELP)]
+OutOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="Where to write; - for standard output.")]
+HideNamesOption = Annotated[bool, typer.Option("--hide-names", help="Number the students, and mask code comments.")]
 
 
 def _option(name: str, metavar: str, meaning: str) -> Any:

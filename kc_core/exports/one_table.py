@@ -26,6 +26,7 @@ def read_one_table(tables: Sequence[Table], options: ReadOptions, account: Accou
         _describe(table, account)
         account.simulated |= any(map(verdict, table.cells("simulated")))
         for record in rows:
+            record.code = record.code.replace("\xa0", " ")  # as code that was copied from a web page has
             if "\n" not in record.code and _ESCAPED_BREAK.search(record.code):  # as databases write a TSV
                 record.code = re.sub(r"\\([nrt\\])", lambda escape: _ESCAPES[escape[1]], record.code)
         records += _joined(rows, table.cells("file"), account) if "file" in table.columns else rows
@@ -96,8 +97,14 @@ def _unify_case(records: Sequence[Record], account: Account) -> None:
     """Names that were typed in different letter case take their commonest spelling."""
     for role in ("student", "problem", "assignment"):
         spellings = Counter(getattr(record, role) for record in records)
-        usual = {name.casefold(): name for name in sorted(spellings, key=lambda name: (spellings[name], name))}
+        usual = {_folded(name): name for name in sorted(spellings, key=lambda name: (spellings[name], name))}
         if merged := len(spellings) - len(usual):
-            account.notes.append(f"Spellings of a {role} that differ only in capitals were taken as one ({merged}).")
+            account.notes.append(
+                f"Spellings of a {role} that differ only in capitals or a full stop were taken as one ({merged})."
+            )
             for record in records:
-                setattr(record, role, usual[getattr(record, role).casefold()])
+                setattr(record, role, usual[_folded(getattr(record, role))])
+
+
+def _folded(name: str) -> str:
+    return name.casefold().removesuffix(".")

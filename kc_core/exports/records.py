@@ -39,7 +39,7 @@ class Account:
 @lru_cache(maxsize=4096)
 def label(text: str) -> str:
     """A name or id on one line and in one spelling: spreadsheets write the id 439 as 439.0."""
-    text = " ".join(unicodedata.normalize("NFC", text.encode(errors="replace").decode()).split())
+    text = " ".join(unicodedata.normalize("NFKC", text.encode(errors="replace").decode()).split())
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
@@ -50,7 +50,7 @@ def is_blank(cell: str) -> bool:
 def number(cell: str) -> float | None:
     """A decimal point or a decimal comma; None for anything but a finite number."""
     try:
-        value = float(cell.replace(",", "."))
+        value = float((cell if cell.isascii() else unicodedata.normalize("NFKC", cell)).replace(",", "."))
     except ValueError:
         return None
     return value if abs(value) < float("inf") else None

@@ -25,3 +25,8 @@ class Export:
     left_out: dict[str, int] = field(default_factory=dict)  # why rows were not read, and how many
     notes: tuple[str, ...] = ()  # how the export was understood, in sentences for the user
     simulated: bool = False
+
+    @property
+    def remarks(self) -> list[str]:
+        """The rows left out and the notes, as sentences."""
+        return [*(f"Left out, {reason}: {count:,}." for reason, count in self.left_out.items()), *self.notes]

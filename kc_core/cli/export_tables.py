@@ -1,0 +1,94 @@
+"""The tables of `kc export`, written so that a spreadsheet reads every name as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from kc_core.cli.findings import Findings
+from kc_core.errors import KcError
+from kc_core.mastery.results import Attempt
+from kc_core.terminal import printable
+
+Rows = Iterator[Sequence[str | int | float | None]]
+
+# A spreadsheet in a European locale also starts a new cell at a semicolon.
+_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
+_DATASHOP_HEADINGS = (
+    *("Row", "Anon Student Id", "Problem Hierarchy", "Problem Name", "Problem View", "Step Name"),
+    *("Step Start Time", "First Transaction Time", "Correct Transaction Time", "Step End Time"),
+    *("First Attempt", "Incorrects", "Hints", "Corrects", "KC (Patterns)", "Opportunity (Patterns)"),
+)
+
+
+def table_bytes(kind: str, findings: Findings) -> bytes:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter="\t" if kind == "datashop" else ",", lineterminator="\n")
+    for number, row in enumerate(_TABLES[kind](findings)):
+        mark = ["true" if number else "Simulated"] if findings.analysis.export.simulated else []
+        writer.writerow([*map(_cell, row), *mark])
+    text = buffer.getvalue()
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark to read accents
+
+
+def _cell(value: str | int | float | None) -> str | int | None:
+    return _as_text(value) if isinstance(value, str) else f"{value:.4f}" if isinstance(value, float) else value
+
+
+@lru_cache(maxsize=4096)
+def _as_text(value: str) -> str:
+    return _FORMULA.sub(r"\1'", printable(value))
+
+
+def _mastery(findings: Findings) -> Rows:
+    kcs = sorted(findings.analysis.kcs)
+    yield "SubjectID", "Overall", *(findings.kcs.get(kc).name for kc in kcs)
+    for name, shown in findings.names.items():
+        student = findings.analysis.students[name]
+        yield shown, student.overall, *(student.of(kc).value for kc in kcs)
+
+
+def _predictions(findings: Findings) -> Rows:
+    if all(a.predicted is None for student in findings.analysis.students.values() for a in student.attempts):
+        raise KcError("the model has no predictions for this export")
+    yield "SubjectID", "ProblemID", "Attempt", "Predicted"
+    for name, shown in findings.names.items():
+        for attempt in findings.analysis.students[name].attempts:
+            yield shown, attempt.submission.problem, attempt.submission.attempt, attempt.predicted
+
+
+def _qmatrix(findings: Findings) -> Rows:
+    known = [problem for problem in findings.analysis.problems.values() if problem.key]
+    kcs = sorted({kc for problem in known for kc in problem.kcs})
+    yield "ProblemID", *(findings.kcs.get(kc).name for kc in kcs)
+    for problem in known:
+        yield problem.label, *(int(kc in problem.kcs) for kc in kcs)
+
+
+def _datashop(findings: Findings) -> Rows:
+    """A step is one student's work on one KC in one problem."""
+    yield _DATASHOP_HEADINGS
+    row = 0
+    for name, shown in findings.names.items():
+        student = findings.analysis.students[name]
+        steps = [step for mastery in student.mastery.values() for step in mastery.opportunities]
+        passes = {a.submission.problem: a for a in reversed(student.attempts) if a.passed}
+        for step in sorted(steps, key=lambda step: (step.attempts[0], step.kc)):
+            row += 1
+            first, passing = student.attempts[step.attempts[0]], passes.get(step.problem)
+            last = passing or student.attempts[step.attempts[-1]]
+            yield (
+                *(row, shown, f"Assignment {first.submission.assignment or 'All'}", step.problem, 1, f"KC{step.kc}"),
+                *map(_time_of, (first, first, passing, last)),
+                *("correct" if step.correct else "incorrect", step.faults, 0, int(step.solved)),
+                *(findings.kcs.get(step.kc).name.replace("~~", "~ ~"), step.number),  # DataShop splits KCs at ~~
+            )
+
+
+def _time_of(attempt: Attempt | None) -> str:
+    time = attempt.submission.time if attempt else None
+    return time.isoformat(" ", "seconds") if time else ""
+
+
+_TABLES = {"mastery": _mastery, "predictions": _predictions, "qmatrix": _qmatrix, "datashop": _datashop}

@@ -1,0 +1,42 @@
+"""Where a command's result goes: never over its input, and whole or not at all."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from kc_core.errors import KcError
+from kc_core.exports.reader import export_root
+
+STANDARD_OUTPUT = Path("-")
+
+
+def check_outside(out: Path, *inputs: Path | None) -> None:
+    """Refuse a destination that is one of the inputs or lies within one, under whatever name."""
+    target = out.resolve()
+    places = [place for place in (target, *target.parents) if place.exists()] if out != STANDARD_OUTPUT else []
+    for source in (export_root(path) for path in inputs if path and path.exists()):
+        if any(place.samefile(source) for place in places):
+            raise KcError(f"{out} would change {source}, which is only ever read; choose a place outside it")
+
+
+def write_whole(out: Path, content: bytes) -> None:
+    if out == STANDARD_OUTPUT:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        if out.exists() and not out.is_file():  # a pipe or a device is written to, not replaced
+            out.write_bytes(content)
+            return
+        target = out.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".kc-") as scratch:
+            new = Path(scratch) / "new"
+            new.write_bytes(content)
+            if target.exists():
+                new.chmod(target.stat().st_mode)  # a file of grades that was made private stays so
+            new.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise KcError(f"cannot write {out}: {error.strerror}") from error

@@ -1,0 +1,31 @@
+"""kc report: a class's results as one web page."""
+
+import typer
+
+from kc_core.cli.export_options import ExportArgument, HideNamesOption, OutOption, reads_export
+from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
+from kc_core.exports.options import ReadOptions
+from kc_core.parallel import workers
+
+app = typer.Typer()
+
+
+@app.command(no_args_is_help=True)
+@reads_export
+def report(
+    export: ExportArgument,
+    out: OutOption,
+    read_options: ReadOptions,
+    model: ModelOption = None,
+    hide_names: HideNamesOption = False,
+    jobs: JobsOption = 0,
+    cluster: ClusterOption = None,
+) -> None:
+    """Write one self-contained HTML page with the heatmap, learning curves and commonest mistakes."""
+    from kc_core.cli.findings import find
+    from kc_core.cli.output import write_whole
+    from kc_core.cli.report_page.page import render
+
+    with workers(jobs, cluster):
+        findings = find(export, read_options, model, out, hide_names)
+    write_whole(out, render(findings).encode())

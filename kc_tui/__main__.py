@@ -1,0 +1,55 @@
+"""The kc-tui command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kc_core.cli.app import EXIT_ERROR
+from kc_core.cli.export_options import EXPORT_HELP, HideNamesOption, reads_export
+from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
+from kc_core.errors import KcError
+from kc_core.exports.options import ReadOptions
+from kc_core.terminal import printable
+
+command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@command.command(no_args_is_help=True)
+@reads_export
+def show_class(
+    read_options: ReadOptions,
+    export: Annotated[Path | None, typer.Argument(metavar="EXPORT", help=EXPORT_HELP, show_default=False)] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Open a simulated class.")] = False,
+    model: ModelOption = None,
+    hide_names: HideNamesOption = False,
+    jobs: JobsOption = 0,
+    cluster: ClusterOption = None,
+) -> None:
+    """See what to reteach, to whom, with the code to show."""
+    if demo == (export is not None):
+        raise KcError("give either a class export or --demo")
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise KcError("this needs a terminal; `kc report` and `kc export` write the same results to a file")
+
+    from kc_tui.app import ClassApp
+    from kc_tui.classroom import Request
+    from kc_tui.demo import demo_path
+
+    app = ClassApp(Request(export or demo_path(), model, read_options, jobs, cluster), hide_names=hide_names)
+    if error := app.run():
+        raise error
+    raise typer.Exit(app.return_code or 0)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        command(arguments, prog_name="kc-tui")
+    except (KcError, OSError) as error:
+        typer.echo(f"kc-tui: {printable(str(error))}", err=True)
+        sys.exit(EXIT_ERROR)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""A student's mastery over time, of one KC or of all."""
+
+from kc_core.mastery.measure import mastery_over_time, overall_over_time
+from kc_core.mastery.results import Student
+from kc_tui.panels.chart import Chart, Series
+from kc_tui.text import text
+
+
+class MasteryChart(Chart):
+    def __init__(self) -> None:
+        super().__init__()
+        self._histories: dict[int | None, list[tuple[int, float]]] = {}
+
+    def draw(self, student: Student, kc: int | None, name: str) -> None:
+        self.border_title = text(f"Mastery over time: {name}")
+        if not self._histories:
+            self._histories = {None: overall_over_time(student)}
+            self._histories.update(mastery_over_time(student).items())
+        points = [(position + 1, value) for position, value in self._histories.get(kc, ())]
+        if not points:
+            self.explain("Not met yet.")
+            return
+        times = [attempt.submission.time for attempt in student.attempts]
+        self.border_subtitle = "by attempt, with its date" if all(times) else "by attempt"
+        ticks = {x: f"{time:%d %b}" if time and all(times) else str(x) for x, time in enumerate(times, 1)}
+        self.plot([Series([*points, (len(times), points[-1][1])], "primary"), Series(points, "primary", "•")], ticks)

@@ -1,0 +1,22 @@
+"""KC-DKT's chance of passing before each of a student's attempts, with what really happened."""
+
+from kc_core.mastery.results import Student
+from kc_tui.panels.chart import Chart, Series
+from kc_tui.text import text
+
+
+class Trajectory(Chart):
+    BORDER_TITLE = "Trajectory: predicted chance of passing, by attempt"
+
+    def draw(self, student: Student, why_none: str | None) -> None:
+        points = [(x, a.predicted, a.passed) for x, a in enumerate(student.attempts, 1) if a.predicted is not None]
+        if why_none or not points:
+            self.explain(why_none or "No trajectory: the model knows none of the problems that this student tried.")
+            return
+        self.border_subtitle = text(("✓ passed", "$mastered-text"), "  ", ("✗ failed", "$weak-text"))
+        series = [
+            Series([(x, chance) for x, chance, _ in points], "quiet"),
+            Series([(x, chance) for x, chance, passed in points if passed is False], "weak-text", "✗"),
+            Series([(x, chance) for x, chance, passed in points if passed], "mastered-text", "✓"),
+        ]
+        self.plot(series, {x: str(x) for x in range(1, len(student.attempts) + 1)})

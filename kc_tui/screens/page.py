@@ -1,0 +1,85 @@
+"""What the screens about a class have in common, and the messages that lead from one to another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from kc_core.mastery.results import Occurrence
+from kc_tui.classroom import Classroom, Request
+from kc_tui.text import Part, text
+
+
+@dataclass
+class OpenStudent(Message):
+    student: str
+    kc: int | None = None
+
+
+@dataclass
+class OpenKc(Message):
+    kc: int
+
+
+@dataclass
+class OpenSubmission(Message):
+    student: str
+    position: int  # in the student's attempts
+    alike: Sequence[Occurrence] = ()  # the submissions with the same mistake
+
+
+@dataclass
+class Reopen(Message):
+    request: Request
+
+
+class Page(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,backspace", "back", "Back")]
+
+    def __init__(self, classroom: Classroom) -> None:
+        super().__init__()
+        self.classroom = classroom
+        self._drawn_for: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="title")
+        yield from self.compose_body()
+        yield Footer(compact=True)
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        """Fill the panels from the classroom as it is now."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self._drawn_for = self._view()
+        self.draw()
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        if self.is_mounted and self._drawn_for != self._view():
+            self.redraw()
+
+    def _view(self) -> object:
+        """What another screen can change while this one is covered."""
+        return self.classroom.hide_names, tuple(self.classroom.kc_names.values())
+
+    def set_title(self, kind: str, *parts: Part) -> None:
+        """The badges come first, where a narrow terminal cannot cut them off."""
+        badges = {"SIMULATED": self.classroom.whole.export.simulated, "NAMES HIDDEN": self.classroom.hide_names}
+        shown = [text((f" {badge} ", "bold $background on $warning"), " ") for badge, on in badges.items() if on]
+        scope = [text(" · ", f"assignment {self.classroom.assignment}")] if self.classroom.assignment else []
+        title = text((f" {kind} ", "bold $background on $primary"), " ", *shown, *parts, *scope)
+        self.query_one("#title", Static).update(title, layout=False)
+
+    def action_back(self) -> None:
+        self.app.pop_screen()

@@ -1,0 +1,134 @@
+"""The Submission screen: the code with its attention and KCs, the hint, and what changed since the last attempt."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.worker import get_current_worker
+
+from kc_core.errors import KcError
+from kc_core.hints.hinter import Abandoned
+from kc_core.hints.results import MethodReport
+from kc_core.java.syntax import Span
+from kc_core.mastery.results import Attempt, Occurrence
+from kc_tui.classroom import Classroom
+from kc_tui.panels.code import CodeView
+from kc_tui.panels.findings import Findings
+from kc_tui.screens.page import OpenKc, OpenStudent, Page
+from kc_tui.text import outcome
+
+
+class SubmissionScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "Earlier", priority=True, show=False),
+        Binding("right", "step(1)", "Attempts", key_display="←→", priority=True),
+        Binding("d", "switch_difference", "Diff"),
+        Binding("m", "next_alike", "Next alike"),
+        Binding("s", "open_student", "Student", show=False),
+        Binding("k", "open_kc", "KC", show=False),
+    ]
+
+    def __init__(self, classroom: Classroom, student: str, position: int, alike: Sequence[Occurrence] = ()) -> None:
+        super().__init__(classroom)
+        self._student = student
+        self._position = position
+        self._alike = alike
+        self._among_alike = next((at for at, o in enumerate(alike) if (o.student, o.attempt) == (student, position)), 0)
+        self._difference = False
+        self._reports: Sequence[MethodReport] | str | None = None  # None while they are sought, or why there are none
+
+    @property
+    def attempt(self) -> Attempt:
+        return self._attempts[self._position]
+
+    @property
+    def _attempts(self) -> Sequence[Attempt]:
+        return self.classroom.analysis.students[self._student].attempts
+
+    def _history(self) -> list[int]:
+        problem = self.attempt.submission.problem
+        return [at for at, attempt in enumerate(self._attempts) if attempt.submission.problem == problem]
+
+    def compose_body(self) -> ComposeResult:
+        with Container(id="submission"):
+            yield CodeView()
+            yield Findings()
+
+    def on_mount(self) -> None:
+        self._find_hints(self.attempt)
+
+    def draw(self) -> None:
+        classroom, attempt, history = self.classroom, self.attempt, self._history()
+        index = history.index(self._position)
+        name, problem = classroom.name_of(self._student), classroom.title_of(attempt.submission.problem)
+        self.set_title("Submission", outcome(attempt), " · ", (name, "bold"), " · ", problem)
+        hints = [] if isinstance(self._reports, str) else [h for report in self._reports or () for h in report.hints]
+        view = self.query_one(CodeView)
+        when = f" · {attempt.submission.time:%Y-%m-%d %H:%M}" if attempt.submission.time else ""
+        heading = f"Attempt {index + 1} of {len(history)}"
+        if self._difference:
+            before = self._attempts[history[index - 1]].submission.code if index else None
+            view.border_title = f"{heading} · changes since the one before"
+            view.draw_difference(before, attempt.submission.code, classroom.hide_names)
+        else:
+            view.border_title = heading + when
+            view.draw(
+                attempt.submission.code,
+                attempt.focus,
+                [hint.span for hint in hints] or self._mistake(),
+                classroom.hide_names,
+            )
+        if self._alike:
+            view.border_subtitle = f"same mistake: {self._among_alike + 1} of {len(self._alike)}"
+        self.query_one(Findings).draw(classroom, attempt, self._reports)
+
+    def _mistake(self) -> list[Span]:
+        return [one.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)]
+
+    @work(thread=True, exclusive=True)
+    def _find_hints(self, attempt: Attempt) -> None:
+        worker = get_current_worker()
+        reports: Sequence[MethodReport] | str
+        try:
+            reports = self.classroom.reports_on(attempt, lambda: worker.is_cancelled)
+        except Abandoned:
+            return
+        except KcError as error:
+            reports = str(error)
+        self.call_later(self._show_hints, attempt, reports)
+
+    def _show_hints(self, attempt: Attempt, reports: Sequence[MethodReport] | str) -> None:
+        if attempt is self.attempt:
+            self._reports = reports
+            self.redraw()
+
+    def _go_to(self, student: str, position: int) -> None:
+        if (student, position) != (self._student, self._position):
+            self._student, self._position, self._reports = student, position, None
+            self.redraw()
+            self._find_hints(self.attempt)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "next_alike" or len(self._alike) > 1
+
+    def action_step(self, step: int) -> None:
+        history = self._history()
+        self._go_to(self._student, history[min(max(history.index(self._position) + step, 0), len(history) - 1)])
+
+    def action_next_alike(self) -> None:
+        self._among_alike = (self._among_alike + 1) % len(self._alike)
+        self._go_to(self._alike[self._among_alike].student, self._alike[self._among_alike].attempt)
+
+    def action_switch_difference(self) -> None:
+        self._difference = not self._difference
+        self.redraw()
+
+    def action_open_student(self) -> None:
+        self.post_message(OpenStudent(self._student))
+
+    def action_open_kc(self) -> None:
+        if kcs := self.attempt.at_fault or self.attempt.shown:
+            self.post_message(OpenKc(kcs[0]))

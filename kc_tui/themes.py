@@ -1,0 +1,55 @@
+"""Dark and light. Weak is orange and mastered is blue, which colour-blind readers can tell apart."""
+
+from textual.theme import Theme
+
+DARK = Theme(
+    name="kc-dark",
+    primary="#5aa9e6",
+    accent="#5aa9e6",
+    warning="#f2c14e",
+    error="#ff9552",
+    success="#6fc3a0",
+    foreground="#e3e7ed",
+    background="#14181f",
+    surface="#1c222b",
+    panel="#27303c",
+    variables={
+        "quiet": "#96a1b0",
+        "frame": "#465262",
+        "cursor": "#2f4460",
+        "weak-text": "#ff9552",
+        "learning-text": "#e3e7ed",
+        "mastered-text": "#72b9f2",
+        "weak-cell": "#b8480f",
+        "learning-cell": "#3d424b",
+        "mastered-cell": "#1b4f80",
+        "attention": "#5a4413",
+        "footer-key-foreground": "#72b9f2",
+    },
+)
+LIGHT = Theme(
+    name="kc-light",
+    dark=False,
+    primary="#1560a8",
+    accent="#1560a8",
+    warning="#8a6100",
+    error="#b03f00",
+    success="#17694a",
+    foreground="#1b2129",
+    background="#fcfcfa",
+    surface="#f1f2f2",
+    panel="#e0e5eb",
+    variables={
+        "quiet": "#59636f",
+        "frame": "#aab3be",
+        "cursor": "#cfe2f6",
+        "weak-text": "#b03f00",
+        "learning-text": "#1b2129",
+        "mastered-text": "#1560a8",
+        "weak-cell": "#f7a268",
+        "learning-cell": "#eeeae0",
+        "mastered-cell": "#aed2f2",
+        "attention": "#ffe69a",
+        "footer-key-foreground": "#1560a8",
+    },
+)
