@@ -36,12 +36,17 @@ def build_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
-def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+def run(app: typer.Typer, name: str, arguments: list[str] | None = None) -> None:
+    """Run a program of ours. Typer itself ends quietly on Ctrl-C or a closed pipe."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build_app(arguments)(arguments, prog_name="kc")
+        app(arguments, prog_name=name)
     except (KcError, OSError) as error:
-        typer.echo(f"kc: {printable(str(error))}", err=True)
+        typer.echo(f"{name}: {printable(str(error))}", err=True)
         sys.exit(EXIT_ERROR)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    run(build_app(arguments), "kc", arguments)
