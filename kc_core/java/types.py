@@ -54,9 +54,8 @@ _PARENTS = _UNCHECKED | {
     "LinkedHashMap": "HashMap",
     "HashMap": "Map",
     "TreeMap": "Map",
-    "Stack": "List",
 }
-_GENERIC = dict.fromkeys(LISTS | SETS | {"Collection", "Stack"}, 1) | dict.fromkeys(MAPS | {"Map.Entry"}, 2)
+_GENERIC = dict.fromkeys(LISTS | SETS | {"Collection"}, 1) | dict.fromkeys(MAPS | {"Map.Entry"}, 2)
 _PLAIN = PRIMITIVE | frozenset(UNBOXES) | EXCEPTIONS | {"String", "StringBuilder"}
 _WIDENING = ("byte", "short", "int", "long", "float", "double")
 
