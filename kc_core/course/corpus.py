@@ -3,16 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
+from dataclasses import dataclass, replace
+from itertools import chain, count, islice
 
+from kc_core.course.twins import are_twins
 from kc_core.exports.submissions import Export, Submission
+from kc_core.hints.checking import check_examples
+from kc_core.hints.results import State
 from kc_core.java.units import Signature, Unit
-from kc_core.model.own_method import Missing, by_label, find_unit, shared_signatures
+from kc_core.model.own_method import Missing, by_label, find_unit, shared_signatures, voters
 from kc_core.model.problems import Problem, Problems
+from kc_core.model.traits import shared_traits
 
 UNSCORED = "without a score"
 STUB = "with an untouched stub"
+MOST_DESCRIBED = 300  # submissions from which a problem's traits are counted
+_NO_PROBLEM = Problem("", Signature("", (), ""), ())
 
 
 @dataclass(frozen=True)
@@ -30,37 +36,29 @@ class Corpus:
 
 
 def build_corpus(export: Export, known: Problems | None = None) -> Corpus:
-    """Problems that are recognised among `known` keep their keys."""
+    """Problems that are recognised among `known` keep their keys, and their examples judge rows without a score."""
     known = known or Problems()
-    matched = known.match(export.submissions).problems
-    groups = by_label(export.submissions)
-    signatures = {label: problem.signature for label, problem in matched.items()}
-    for label in groups.keys() - matched.keys():
-        if shared := shared_signatures(groups[label]):
-            signatures[label] = shared[0]
-    keys = {label: problem.key for label, problem in matched.items()}
-    for label in sorted(signatures.keys() - matched.keys(), key=_natural):
-        keys[label] = new_key(signatures[label].name, {*known.keys, *keys.values()})
-
+    problems = _identify(export.submissions, known)
     samples = []
     left_out: Counter[str] = Counter()
     units: dict[tuple[str, str], Unit | Missing] = {}
     for submission in export.submissions:
-        label, code = submission.problem, submission.code
-        if (label, code) not in units:
-            units[label, code] = find_unit(code, signatures.get(label, Signature("", (), "")))
-        unit = units[label, code]
+        problem, code = problems.get(submission.problem, _NO_PROBLEM), submission.code
+        if (problem.key, code) not in units:
+            units[problem.key, code] = find_unit(code, problem.signature)
+        unit = units[problem.key, code]
         if isinstance(unit, Missing):
             left_out[unit.value] += 1
-        elif submission.passed is None:
-            left_out[UNSCORED] += 1
         elif unit.is_stub and not submission.passed:
             left_out[STUB] += 1
+        elif scored := _scored(submission, unit, problem):
+            samples.append(Sample(scored, unit, problem.key))
         else:
-            samples.append(Sample(submission, unit, keys[label]))
+            left_out[UNSCORED] += 1
     grouped = by_problem(samples)
-    problems = [_describe(key, grouped[key]) for key in sorted(grouped, key=_natural)]
-    return Corpus(samples, Problems(problems), dict(left_out))
+    return Corpus(
+        samples, Problems(_describe(key, grouped[key]) for key in sorted(grouped, key=_natural)), dict(left_out)
+    )
 
 
 def by_problem(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
@@ -74,9 +72,36 @@ def new_key(name: str, taken: Collection[str]) -> str:
     return next(key for key in chain([name], (f"{name}-{n}" for n in count(2))) if key not in taken)
 
 
+def _identify(submissions: Sequence[Submission], known: Problems) -> dict[str, Problem]:
+    """The problem behind each label whose submissions share any method."""
+    problems = dict(known.match(submissions).problems)
+    groups = by_label(submissions)
+    new: dict[Problem, list[Unit]] = {}
+    for label in sorted(groups.keys() - problems.keys(), key=_natural):
+        for signature in shared_signatures(groups[label])[:1]:
+            found = (find_unit(each.code, signature) for each in voters(groups[label]) if each.passed)
+            solutions = [unit for unit in found if isinstance(unit, Unit)]
+            twins = (p for p in new if p.signature == signature and are_twins(signature, new[p], solutions))
+            key = new_key(signature.name, {*known.keys, *(problem.key for problem in new)})
+            problems[label] = next(twins, Problem(key, signature, ()))
+            new.setdefault(problems[label], solutions)
+    return problems
+
+
+def _scored(submission: Submission, unit: Unit, problem: Problem) -> Submission | None:
+    if submission.passed is not None:
+        return submission
+    checked = check_examples(unit, problem)
+    if checked.state not in (State.PASSES, State.FAILS):
+        return None
+    return replace(submission, score=checked.passed / checked.total, passed=checked.state is State.PASSES)
+
+
 def _describe(key: str, samples: Sequence[Sample]) -> Problem:
-    spellings = Counter((sample.unit.signature, sample.unit.parameter_names) for sample in samples)
-    return Problem(key, *spellings.most_common(1)[0][0])
+    latest = {(sample.submission.student, sample.submission.passed): sample.unit for sample in samples}
+    spellings = Counter((unit.signature, unit.parameter_names) for unit in latest.values())
+    traits = shared_traits((student, unit) for (student, _), unit in islice(latest.items(), MOST_DESCRIBED))
+    return Problem(key, *spellings.most_common(1)[0][0], traits=traits)
 
 
 def _natural(label: str) -> list[str]:

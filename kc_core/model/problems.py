@@ -5,17 +5,39 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median_high
 
 import msgspec
 
-from kc_core.behaviour.examples import Example
+from kc_core.behaviour.examples import Example, Value
 from kc_core.errors import ModelError
 from kc_core.exports.submissions import Submission
 from kc_core.java.units import Signature, Unit
 from kc_core.model.own_method import Missing, by_label, find_unit, loosened, shared_signatures, voters
-from kc_core.model.recognition import Recognition, recognise
+from kc_core.model.recognition import Recognition, recognise, share_passed
 
 PROBLEMS = "problems.json"
+POLLED = 7
+SOLVES = 0.9  # the share of a problem's examples that a right solution passes at the least
+SOLVES_REFERENCE = 0.6  # lower, since such examples may break preconditions
+
+
+class Edits(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What an instructor changed with `kc examples`. It is applied again whenever the examples are learned anew."""
+
+    added: tuple[Example, ...] = ()
+    removed: tuple[tuple[Value, ...], ...] = ()  # their arguments
+    conditions: tuple[str, ...] = ()  # Java conditions that valid inputs meet
+    any_order: bool = False
+
+
+class Validation(msgspec.Struct, frozen=True):
+    """Counts of distinct submissions by students who had no part in choosing the examples."""
+
+    failing: int
+    caught: int
+    passing: int
+    false_alarms: int
 
 
 class Problem(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
@@ -26,6 +48,13 @@ class Problem(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
     parameter_names: tuple[str, ...]
     examples: tuple[Example, ...] = ()  # simplest first
     from_reference: bool = False  # the examples come from reference solutions, not from a class's agreement
+    solutions: int = 0  # how many authors' solutions stand behind the examples
+    note: str = ""  # why there are no examples, or what is doubtful about them
+    inferred: tuple[str, ...] = ()  # conditions on the inputs outside which the solutions part ways
+    validation: Validation | None = None
+    edits: Edits = Edits()
+    folder: str = ""  # the subfolder of its reference solutions
+    traits: dict[str, float] = {}  # for recognition: the share of students who wrote each literal, call and so on
 
 
 @dataclass(frozen=True)
@@ -84,11 +113,25 @@ class Problems:
         ]
         return tuple(sorted(fitting, key=lambda problem: problem.signature.name != wanted.name))
 
-    def recognise(self, unit: Unit) -> Recognition:
-        return recognise(unit, self._namesakes(unit.signature))
+    def recognise(self, unit: Unit, run: bool = True) -> Recognition:
+        """With `run` off, the code's behaviour is not among the clues."""
+        return recognise(unit, self._namesakes(unit.signature), run)
+
+    def solved_by(self, solutions: Sequence[Unit]) -> Problem | None:
+        """The problem that these right solutions solve. A namesake whose examples they fail is another problem."""
+        namesakes = self._namesakes(solutions[0].signature)
+        scores = {}
+        for problem in namesakes:
+            shares = [share for unit in solutions[:POLLED] if (share := share_passed(unit, problem)) is not None]
+            if shares:
+                scores[problem] = median_high(shares)
+        solved = [p for p in scores if scores[p] >= (SOLVES_REFERENCE if p.from_reference else SOLVES)]
+        if solved:
+            return max(solved, key=scores.__getitem__)
+        return _commonest(solutions, [problem for problem in namesakes if problem not in scores])
 
     def match(self, submissions: Iterable[Submission]) -> Matching:
-        """Each label goes to the problem that most of its code is recognised as; the label itself counts for nothing."""
+        """Each label goes to the problem that most of its code is recognised as."""
         found = {label: self._vote(group) for label, group in by_label(submissions).items()}
         known = {label: problem for label, problem in found.items() if problem}
         return Matching(known, tuple(label for label in found if label not in known))
@@ -99,10 +142,16 @@ class Problems:
 
     def _vote(self, submissions: Sequence[Submission]) -> Problem | None:
         for signature in shared_signatures(submissions) if self else ():
-            found = (find_unit(submission.code, signature) for submission in voters(submissions))
-            units = [unit for unit in found if isinstance(unit, Unit)]
-            votes = Counter(self.recognise(unit).problem for unit in units)
-            winner, count = votes.most_common(1)[0]
-            if winner and 2 * count >= len(units):
-                return winner
+            if namesakes := self._namesakes(signature):
+                found = ((each.passed, find_unit(each.code, signature)) for each in voters(submissions))
+                units = [(passed, unit) for passed, unit in found if isinstance(unit, Unit)]
+                right = [unit for passed, unit in units if passed]
+                winner = self.solved_by(right) if right else _commonest([unit for _, unit in units], namesakes)
+                if winner:
+                    return winner
         return None
+
+
+def _commonest(units: Sequence[Unit], namesakes: Sequence[Problem]) -> Problem | None:
+    votes = Counter(recognise(unit, namesakes).problem for unit in units)
+    return next((problem for problem, count in votes.most_common() if problem and 3 * count > len(units)), None)

@@ -1,14 +1,40 @@
-"""Whether a method is an attempt at a known problem that has its name and signature."""
+"""Whether a method is an attempt at a known problem that has its name and signature.
+
+Clues add up to points: how much the name says, the parameters' and the class's names, whether the code is made of
+what the class's was, and, only where those leave doubt, whether it gives the problem's answers.
+"""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from kc_core.behaviour.examples import Example, Outcome, agrees
+from kc_core.java.rejections import Rejected
 from kc_core.java.units import Unit
+from kc_core.model.traits import class_trait, likeness, traits_of
 
 if TYPE_CHECKING:
     from kc_core.model.problems import Problem
+
+SURE = 2.0  # points from which a method is judged as the problem
+POSSIBLE = 0.0  # and from which the student is offered it
+CLEAR_LEAD = 1.5
+PROBES = 16
+PROBE_STEPS = 5_000
+
+# Names made only of these words say nothing about the task.
+_EMPTY_WORDS = frozenset(
+    ["a", "b", "c", "f", "g", "q", "answer", "apply", "calc", "calculate", "compute", "do", "eval", "evaluate", "ex", "exercise", "execute", "fn", "foo", "func", "function", "get", "go", "helper", "it", "lab", "main", "method", "my", "part", "problem", "process", "program", "question", "result", "run", "solution", "solve", "start", "task", "test", "the", "value", "work"]
+)
+# With these they say what kind of task it is, and many courses have one of the name.
+_VAGUE_WORDS = frozenset(
+    ["add", "all", "arr", "array", "average", "check", "combine", "compare", "contains", "convert", "count", "filter", "find", "first", "fix", "format", "has", "index", "int", "is", "items", "last", "list", "make", "match", "max", "mean", "merge", "min", "num", "number", "numbers", "nums", "of", "print", "remove", "replace", "score", "search", "sort", "str", "string", "sum", "text", "to", "total", "transform", "update", "valid", "validate", "values"]
+)
+_USUAL_PARAMETERS = frozenset({"args", "arr", "array", "input", "list", "num", "nums", "str", "text", "values"})
+_USUAL_CLASSES = frozenset({"", "Main", "Solution"})
 
 
 class Recognition(NamedTuple):
@@ -16,7 +42,67 @@ class Recognition(NamedTuple):
     candidates: tuple[Problem, ...] = ()  # only where the code cannot settle it, so the student may choose
 
 
-def recognise(unit: Unit, candidates: Sequence[Problem]) -> Recognition:
-    if len(candidates) == 1:
-        return Recognition(candidates[0])
-    return Recognition(None, tuple(candidates))
+def recognise(unit: Unit, namesakes: Sequence[Problem], run: bool = True) -> Recognition:
+    if not namesakes:
+        return Recognition(None)
+    traits = traits_of(unit)
+    points = {problem: _written_points(unit, traits, problem) for problem in namesakes}
+    if run and not unit.is_stub and (len(points) > 1 or max(points.values()) < SURE):
+        for problem, answers in zip(namesakes, _probe(unit, namesakes), strict=False):
+            points[problem] += 5 * _agreement_beyond_chance(problem, answers)
+    best, *others = sorted(points, key=points.__getitem__, reverse=True)
+    rivals = [other for other in others if points[best] - points[other] < CLEAR_LEAD]
+    if points[best] >= SURE and not rivals:
+        return Recognition(best)
+    return Recognition(None, tuple(problem for problem in (best, *others) if points[problem] >= POSSIBLE))
+
+
+def share_passed(unit: Unit, problem: Problem) -> float | None:
+    """Of a few of the problem's examples; None where there are none or the unit cannot be run."""
+    answers = next(iter(_probe(unit, [problem])), [])
+    return sum(agrees(problem.signature, *answer) for answer in answers) / len(answers) if answers else None
+
+
+def name_points(name: str) -> float:
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]|[^\W\d_]+", name)}
+    return 0.0 if words <= _EMPTY_WORDS else 1.5 if words <= _EMPTY_WORDS | _VAGUE_WORDS else 4.5
+
+
+def _written_points(unit: Unit, traits: set[str], problem: Problem) -> float:
+    points = name_points(problem.signature.name)
+    if unit.parameter_names == problem.parameter_names:
+        points += 0.5 if all(len(name) < 2 or name in _USUAL_PARAMETERS for name in unit.parameter_names) else 2.0
+    if unit.owner not in _USUAL_CLASSES:
+        is_named_alike = _letters(unit.owner) == _letters(problem.folder) or class_trait(unit) in problem.traits
+        points += 3.0 * is_named_alike
+    if problem.traits and not unit.is_stub:
+        typical, novel = likeness(traits, problem.traits)
+        points += max(-3.0, 3.5 * typical - 6 * novel - 1.25)
+    return points
+
+
+def _probe(unit: Unit, problems: Sequence[Problem]) -> list[list[tuple[Example, Outcome]]]:
+    """What the unit does on a spread of each problem's examples; nothing where it cannot be run."""
+    from kc_core.behaviour.program import compile_unit  # most recognition needs no evaluator
+
+    try:
+        program = compile_unit(unit)
+    except Rejected:
+        return []
+    spreads = (problem.examples[:: 1 + len(problem.examples) // PROBES] for problem in problems)
+    answers = ([(example, program.run(example.arguments, PROBE_STEPS)) for example in spread] for spread in spreads)
+    return [[(example, outcome) for example, outcome in each if not outcome.abstained] for each in answers]
+
+
+def _agreement_beyond_chance(problem: Problem, answers: Sequence[tuple[Example, Outcome]]) -> float:
+    """Cohen's kappa, from 0 up: `return false` is right half the time on any yes-or-no problem."""
+    if not answers:
+        return 0.0
+    observed = sum(agrees(problem.signature, *answer) for answer in answers) / len(answers)
+    given = Counter(repr((outcome.result, example.after)) for example, outcome in answers)
+    chance = sum(given[repr((example.result, example.after))] for example, _ in answers) / len(answers) ** 2
+    return max(0.0, (observed - chance) / (1 - chance)) if chance < 1 else observed
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()

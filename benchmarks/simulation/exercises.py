@@ -1,0 +1,101 @@
+"""Exercises: solutions with places where a skill decides between right and wrong code, and tests to score them.
+
+In the TOML files a place is written `skill: right ~ right # wrong ~ wrong`, and `$total` is a variable that each
+student names in their own way.
+"""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from kc_core.behaviour.examples import Example, parse_call, parse_value
+from kc_core.behaviour.program import compile_unit
+from kc_core.java.units import Unit
+
+WEEKS = Path(__file__).parent / "exercises"
+SKILLS = ("comparisons", "logic", "branches", "arithmetic", "loops", "strings")
+_PLACE = re.compile(r"`(.*?)`")
+
+
+@dataclass(frozen=True)
+class Place:
+    skill: str
+    right: tuple[str, ...]
+    wrong: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Solution:
+    between: tuple[str, ...]  # the fixed code around the places
+    places: tuple[Place, ...]
+
+    def code(self, choices: Sequence[str]) -> str:
+        return "".join(fixed + choice for fixed, choice in zip(self.between, (*choices, ""), strict=True))
+
+    @property
+    def right_code(self) -> str:
+        return self.code([place.right[0] for place in self.places])
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    name: str
+    assignment: str
+    solutions: tuple[Solution, ...]
+    tests: tuple[str, ...]  # "arguments -> result", or for a void method "arguments -> arguments afterwards"
+    any_order: bool
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        signature = _unit(self.solutions[0].right_code).signature
+        examples = []
+        for call, answer in (test.split(" -> ") for test in self.tests):
+            is_void = signature.returns == "void"
+            result, after = (
+                (None, parse_call(answer, signature)) if is_void else (parse_value(answer, signature.returns), None)
+            )
+            examples.append(Example(parse_call(call, signature), result, after, self.any_order))
+        return examples
+
+
+@cache
+def score(exercise: Exercise, code: str) -> float:
+    """The share of the exercise's tests that the code passes when it is run."""
+    program = compile_unit(_unit(code))
+    return sum(program.passes(program.case(example)) for example in exercise.examples) / len(exercise.examples)
+
+
+@cache
+def load_exercises(folder: Path = WEEKS) -> tuple[Exercise, ...]:
+    """One file is one assignment."""
+    return tuple(
+        Exercise(
+            name,
+            path.stem.replace("-", " "),
+            tuple(map(_solution, table["solutions"])),
+            tuple(table["tests"]),
+            table.get("any_order", False),
+        )
+        for path in sorted(folder.glob("*.toml"))
+        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    )
+
+
+def _solution(text: str) -> Solution:
+    parts = _PLACE.split(text)
+    places = []
+    for place in parts[1::2]:
+        skill, _, options = place.partition(": ")
+        right, wrong = (tuple(option.strip() for option in side.split("~")) for side in options.split("#"))
+        places.append(Place(skill, right, wrong))
+    return Solution(tuple(parts[::2]), tuple(places))
+
+
+def _unit(code: str) -> Unit:
+    unit = Unit.parse(code)
+    if unit is None:
+        raise ValueError(f"an exercise has a syntax error:\n{code}")
+    return unit

@@ -1,0 +1,169 @@
+"""kc examples: see and change the examples by which a model judges code."""
+
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kc_core.behaviour.examples import Example, ExampleError, call_text, java_literal, parse_call, parse_value
+from kc_core.cli.options import ModelOption
+from kc_core.course import edits
+from kc_core.errors import KcError
+from kc_core.model.folder import load_model, save_model, shipped_folder
+from kc_core.model.problems import Problem, Problems
+from kc_core.terminal import printable
+
+app = typer.Typer()
+commands = typer.Typer(invoke_without_command=True)
+app.add_typer(commands, name="examples")
+
+KeyArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="As `kc examples` lists it.", show_default=False)]
+CallArgument = Annotated[str, typer.Argument(help="Java, such as 'total({1, 2}, true)'.", show_default=False)]
+OutOption = Annotated[Path | None, typer.Option(help="Save a changed copy here.", show_default="change --model")]
+_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # so that -1 is a value
+
+
+@commands.callback()
+def examples(context: typer.Context, model: ModelOption = None) -> None:
+    """List a model's problems, and list or change their examples."""
+    context.obj = model
+    if context.invoked_subcommand is None:
+        list_examples(context, None, model)
+
+
+@commands.command("list")
+def list_examples(
+    context: typer.Context,
+    key: Annotated[str | None, typer.Argument(metavar="[PROBLEM]", show_default="a summary of all")] = None,
+    model: ModelOption = None,
+) -> None:
+    """Show a problem's examples, in the order in which students meet them."""
+    problems = load_model(model or context.obj).problems
+    if key is None:
+        width = max(map(len, problems.keys), default=0)
+        lines = [f"{problem.key:{width}}  {_summary(problem)}" for problem in problems]
+    else:
+        problem = _find(problems, key)
+        lines = [*_heading(problem), "", *(_example_line(problem, example) for example in problem.examples)]
+    typer.echo(printable("\n".join(lines)))
+
+
+@commands.command(context_settings=_NEGATIVE_NUMBERS)
+def add(
+    context: typer.Context,
+    key: KeyArgument,
+    call: CallArgument,
+    result: Annotated[str | None, typer.Argument(help="What it returns, in Java.", show_default=False)] = None,
+    after: Annotated[str | None, typer.Option(help="All the arguments afterwards, if it changes any.")] = None,
+    prints: Annotated[str | None, typer.Option(help="What it prints, as a Java string.")] = None,
+    model: ModelOption = None,
+    out: OutOption = None,
+) -> None:
+    """Add an example, or correct the one with these arguments."""
+
+    def change(problem: Problem) -> Problem:
+        signature = problem.signature
+        if signature.returns == "void" and (result is not None or (after is None and prints is None)):
+            raise ExampleError(f"{signature.name} returns nothing: say what it does with --after or --prints")
+        if signature.returns != "void" and result is None:
+            raise ExampleError(f"give the {signature.returns} that the call returns, after the call")
+        example = Example(
+            parse_call(call, signature),
+            None if result is None else parse_value(result, signature.returns),
+            None if after is None else parse_call(after, signature),
+            printed=None if prints is None else parse_value(prints, "String"),
+        )
+        return edits.add_example(problem, example)
+
+    _edit(model or context.obj, out, key, change)
+
+
+@commands.command(context_settings=_NEGATIVE_NUMBERS)
+def remove(
+    context: typer.Context, key: KeyArgument, call: CallArgument, model: ModelOption = None, out: OutOption = None
+) -> None:
+    """Remove an example for good."""
+    _edit(model or context.obj, out, key, lambda p: edits.remove_example(p, parse_call(call, p.signature)))
+
+
+@commands.command(context_settings=_NEGATIVE_NUMBERS)
+def narrow(
+    context: typer.Context,
+    key: KeyArgument,
+    condition: Annotated[str, typer.Argument(help="Java, such as 'n >= 0' or 'sorted(a) && a.length > 0'.")],
+    model: ModelOption = None,
+    out: OutOption = None,
+) -> None:
+    """Say which inputs are valid, and drop the examples outside them.
+
+    A condition may use sorted(a), distinct(a), nonNegative(a), positive(a), lowerCase(a), rectangular(a) and square(a).
+    """
+    _edit(model or context.obj, out, key, lambda problem: edits.narrow(problem, condition))
+
+
+@commands.command()
+def widen(context: typer.Context, key: KeyArgument, model: ModelOption = None, out: OutOption = None) -> None:
+    """Forget the conditions given to `narrow`. The next `kc train --from` brings examples outside them back."""
+    _edit(model or context.obj, out, key, edits.widen)
+
+
+@commands.command()
+def any_order(context: typer.Context, key: KeyArgument, model: ModelOption = None, out: OutOption = None) -> None:
+    """Accept the elements of the answer in any order."""
+    _edit(model or context.obj, out, key, edits.allow_any_order)
+
+
+def _edit(folder: Path | None, out: Path | None, key: str, change: Callable[[Problem], Problem]) -> None:
+    destination = out or folder
+    if destination is None or destination.resolve() == shipped_folder().resolve():
+        raise KcError("the shipped model cannot be changed: name your own with --model, or save a copy with --out")
+    model = load_model(folder)
+    before = _find(model.problems, key)
+    after = change(before)
+    save_model(model.updated(Problems([*model.problems, after]).to_files()), destination)
+    typer.echo(printable(f"{key}: {len(after.examples)} examples (was {len(before.examples)}), saved in {destination}"))
+
+
+def _find(problems: Problems, key: str) -> Problem:
+    problem = problems.get(key)
+    if problem is None:
+        near = get_close_matches(key, problems.keys)
+        advice = f"did you mean {' or '.join(near)}?" if near else f"it has {', '.join(problems.keys)}"
+        raise KcError(f"the model has no problem '{key}'; {advice}")
+    return problem
+
+
+def _summary(problem: Problem) -> str:
+    if not problem.examples:
+        return f"no examples: {problem.note or 'all were removed'}"
+    plural = "s" * (problem.solutions != 1)
+    source = f"from {problem.solutions} reference solution{plural}"
+    parts = [f"{len(problem.examples)} examples"]
+    if problem.solutions:
+        parts[0] += f" {source if problem.from_reference else f'agreed by {problem.solutions} students'}"
+    if held_out := problem.validation:
+        parts.append(f"on unseen students caught {held_out.caught}/{held_out.failing}")
+        parts[-1] += f", false alarms {held_out.false_alarms}/{held_out.passing}"
+    return "; ".join([*parts, problem.note] if problem.note else parts)
+
+
+def _heading(problem: Problem) -> list[str]:
+    signature = problem.signature
+    parameters = ", ".join(map(" ".join, zip(signature.parameters, problem.parameter_names, strict=True)))
+    lines = [f"{signature.returns} {signature.name}({parameters})", _summary(problem)]
+    lines += [f"Valid inputs: {condition}" for condition in problem.edits.conditions]
+    return lines + [f"The solutions suggest: {condition}" for condition in problem.inferred]
+
+
+def _example_line(problem: Problem, example: Example) -> str:
+    signature = problem.signature
+    effects = [] if signature.returns == "void" else [f"returns {java_literal(example.result, signature.returns)}"]
+    if example.after is not None:
+        effects.append(f"leaves {', '.join(map(java_literal, example.after, signature.parameters))}")
+    if example.printed is not None:
+        effects.append(f"prints {java_literal(example.printed, 'String')}")
+    is_added = any(example.arguments == added.arguments for added in problem.edits.added)
+    remarks = ", in any order" * example.any_order + "  (added)" * is_added
+    return f"{call_text(signature, example.arguments)} {' and '.join(effects)}{remarks}"

@@ -1,0 +1,98 @@
+"""The literals and library calls of passing code, from which inputs are assembled."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from kc_core.behaviour.examples import parse_value
+from kc_core.errors import KcError
+from kc_core.java.syntax import Node
+from kc_core.java.units import Unit
+from kc_core.model.traits import PRINTING_CALLS
+
+LONGEST_TEXT = 12
+LARGEST_NUMBER = 1_000_000
+RARE_SHARE = 0.04  # what fewer authors write is a habit or a hard-coded test, and says nothing of the problem
+
+_TYPE_OF_LITERAL = {
+    "decimal_integer_literal": "long",
+    "decimal_floating_point_literal": "double",
+    "string_literal": "String",
+    "character_literal": "char",
+}
+_REGEX_CALLS = frozenset({"matches", "replaceAll", "replaceFirst", "split"})
+
+Fact = tuple[str, str | float]
+
+
+@dataclass(frozen=True)
+class Constants:
+    """Each is listed the more often, the more authors wrote it, so that a uniform choice is a weighted one."""
+
+    numbers: Sequence[float]
+    texts: Sequence[str]
+    calls: frozenset[str]
+    signed: bool  # whether the code expects negative numbers
+
+
+def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors: int) -> Constants:
+    """A literal that fewer than `min_authors` wrote may be private, and is never used."""
+    authors = Counter(
+        fact for units in units_by_author.values() for fact in {fact for unit in units for fact in _facts(unit)}
+    )
+    total = len(units_by_author)
+    shared = sorted(fact for fact, count in authors.items() if count >= max(min_authors, RARE_SHARE * total))
+    weighted = [fact for fact in shared for _ in range(1 + 4 * authors[fact] // total)]
+    return Constants(
+        numbers=[float(value) for kind, value in weighted if kind == "number"],
+        texts=[str(value) for kind, value in weighted if kind == "text"],
+        calls=frozenset(str(value) for kind, value in shared if kind == "call"),
+        signed=4 * authors["signed", ""] > total,
+    )
+
+
+def _facts(unit: Unit) -> Iterator[Fact]:
+    for node in unit.root.walk():
+        if node.kind == "method_invocation":
+            yield "call", node["name"].text
+        elif node.kind in _TYPE_OF_LITERAL and not _is_message(node):
+            yield from _literal_facts(node)
+        elif node.text in ("abs", "signum", "floorMod", "MIN_VALUE", "NEGATIVE_INFINITY"):
+            yield "signed", ""
+
+
+def _literal_facts(literal: Node) -> Iterator[Fact]:
+    try:
+        value = parse_value(literal.text, _TYPE_OF_LITERAL[literal.kind])
+    except KcError:
+        return
+    parent = literal.parent
+    assert parent
+    if isinstance(value, str):
+        is_regex = parent.parent is not None and _called(parent.parent) in _REGEX_CALLS
+        parts = re.findall(r"[A-Za-z0-9]+|[ ,;:]", re.sub(r"\\s", " ", value)) if is_regex else [value]
+        for part in parts:
+            pieces = [part] if len(part) <= LONGEST_TEXT else list(part)
+            yield from (("text", piece) for piece in pieces if piece and piece.isprintable())
+    elif isinstance(value, int | float) and abs(value) <= LARGEST_NUMBER:
+        negated = parent.kind == "unary_expression" and parent["operator"].kind == "-"
+        yield "number", -value if negated else value
+        # -1 mostly means "not found", and a counter that runs down to 0 is never an input.
+        if (negated and value != 1) or (value == 0 and _tests_sign(parent)):
+            yield "signed", ""
+
+
+def _tests_sign(comparison: Node) -> bool:
+    if comparison.kind != "binary_expression" or comparison["operator"].kind not in ("<", "<=", ">", ">="):
+        return False
+    holder = next(above for above in comparison.ancestors() if not above.kind.endswith("_expression"))
+    return holder.kind not in ("for_statement", "while_statement", "do_statement") and "." not in comparison.text
+
+
+def _is_message(literal: Node) -> bool:
+    return any(above.kind == "throw_statement" or _called(above) in PRINTING_CALLS for above in literal.ancestors())
+
+
+def _called(node: Node) -> str:
+    return node["name"].text if node.kind == "method_invocation" else ""

@@ -1,0 +1,69 @@
+"""An instructor's changes to a problem's examples."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from kc_core.behaviour.examples import Example, ExampleError, Value, call_text
+from kc_core.course.conditions import Condition
+from kc_core.course.inputs import element_type
+from kc_core.course.simplicity import complexity
+from kc_core.model.problems import Edits, Problem
+
+
+def with_edits(problem: Problem, edits: Edits) -> Problem:
+    """The problem with these edits recorded and applied; applying them twice changes nothing more."""
+    conditions = [Condition(text, problem) for text in edits.conditions]
+    overridden = [*edits.removed, *(example.arguments for example in edits.added)]
+    kept = [
+        example
+        for example in problem.examples
+        if example.arguments not in overridden and all(condition.holds(example.arguments) for condition in conditions)
+    ]
+    examples = sorted([*edits.added, *kept], key=lambda example: complexity(example.arguments))
+    if edits.any_order or any(example.any_order for example in problem.examples):
+        examples = [replace(example, any_order=True) for example in examples]
+    return replace(problem, examples=tuple(examples), edits=edits)
+
+
+def add_example(problem: Problem, example: Example) -> Problem:
+    """It takes the place of any example with the same arguments."""
+    edits = problem.edits
+    for text in edits.conditions:
+        if not Condition(text, problem).holds(example.arguments):
+            raise ExampleError(f"{call_text(problem.signature, example.arguments)} is outside the valid inputs: {text}")
+    added = (*(other for other in edits.added if other.arguments != example.arguments), example)
+    removed = tuple(arguments for arguments in edits.removed if arguments != example.arguments)
+    return with_edits(problem, replace(edits, added=added, removed=removed))
+
+
+def remove_example(problem: Problem, arguments: Sequence[Value]) -> Problem:
+    if all(example.arguments != arguments for example in problem.examples):
+        raise ExampleError(f"{call_text(problem.signature, arguments)} is not an example of {problem.key}")
+    added = tuple(other for other in problem.edits.added if other.arguments != arguments)
+    return with_edits(problem, replace(problem.edits, added=added, removed=(*problem.edits.removed, tuple(arguments))))
+
+
+def narrow(problem: Problem, text: str) -> Problem:
+    """Keep only the inputs that meet a condition, now and in later training."""
+    condition, edits = Condition(text, problem), problem.edits
+    added = tuple(example for example in edits.added if condition.holds(example.arguments))
+    conditions = tuple(dict.fromkeys((*edits.conditions, text)))
+    narrowed = with_edits(problem, replace(edits, added=added, conditions=conditions))
+    if problem.examples and not narrowed.examples:
+        raise ExampleError(
+            f"no example of {problem.key} meets '{text}', so nothing was changed; add one that does first"
+        )
+    return narrowed
+
+
+def widen(problem: Problem) -> Problem:
+    """Forget the conditions. The examples that they removed come back with the next training."""
+    return with_edits(problem, replace(problem.edits, conditions=()))
+
+
+def allow_any_order(problem: Problem) -> Problem:
+    signature = problem.signature
+    if not any(map(element_type, signature.parameters if signature.returns == "void" else [signature.returns])):
+        raise ExampleError(f"the answer of {problem.key} is not an array or a list, so it has no order")
+    return with_edits(problem, replace(problem.edits, any_order=True))
