@@ -59,10 +59,16 @@ def landing(edits: Sequence[TextEdit]) -> list[Span]:
     return [Span(start, start + len(edit.text)) for start, edit in zip(starts, edits, strict=True)]
 
 
-def tighten(text: str, edit: TextEdit) -> TextEdit:
-    """The edit without the tokens that it leaves alone at either end, which so keep their spacing."""
+def tighten(text: str, edit: TextEdit) -> Edits:
+    """The edit without the tokens that it leaves alone, which so keep their spacing."""
     old = [match for match in _TOKEN.finditer(text, *edit.span) if match[2]]
     new = [match for match in _TOKEN.finditer(edit.text) if match[2]]
+    swaps = [(a, b) for a, b in zip(old, new, strict=False) if a[0] != b[0]]
+    is_token_for_token = len(old) == len(new) and len(swaps) <= min(
+        len(old) // 2, distance(text[slice(*edit.span)], edit.text)
+    )
+    if is_token_for_token and all(_is_plain_swap(a[0], b[0]) for a, b in swaps):
+        return tuple(TextEdit(Span(*a.span()), b[0]) for a, b in swaps)
     most = min(len(old), len(new))
     head = next((n for n in range(most) if old[n][0] != new[n][0]), most)
     tail = next((n for n in range(most - head) if old[-1 - n][0] != new[-1 - n][0]), most - head)
@@ -73,7 +79,7 @@ def tighten(text: str, edit: TextEdit) -> TextEdit:
         kept = text[start:end]
         start, end = start + len(kept) - len(kept.lstrip()), end - len(kept) + len(kept.rstrip())
         replacement = replacement.strip()
-    return TextEdit(Span(start, end), replacement)
+    return (TextEdit(Span(start, end), replacement),)
 
 
 @lru_cache(maxsize=4096)

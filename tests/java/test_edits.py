@@ -28,7 +28,7 @@ def test_composed_edits_do_both(data):
     [("a<b", "a <= b", "a<=b"), ("f( x,y )", "f(z, y)", "f( z,y )"), ("return(a);", "return b;", "return b;")],
 )
 def test_a_tightened_edit_keeps_the_students_spacing(old, new, result):
-    assert apply(old, [tighten(old, TextEdit(Span(0, len(old)), new))]) == result
+    assert apply(old, tighten(old, TextEdit(Span(0, len(old)), new))) == result
 
 
 def test_distance_counts_tokens_and_not_comments():

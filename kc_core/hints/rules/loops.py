@@ -113,7 +113,8 @@ def unchanging_condition(node: Node, unit: Unit) -> Iterator[Breach]:
         if token.kind == "identifier" and token.field not in ("name", "field")
     ]
     steady = all(
-        v and v.role != "field" and (v.type[0].islower() and "[" not in v.type or v.type == "String") for v in variables
+        v and v.role != "field" and ((v.type[0].islower() and "[" not in v.type) or v.type == "String")
+        for v in variables
     )
     calls_helper = any(n.kind == "method_invocation" and not n.get("object") for n in condition.walk())
     if variables and steady and not calls_helper and not {v.name for v in variables if v} & written_names(node):

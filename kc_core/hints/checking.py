@@ -1,0 +1,70 @@
+"""Runs a unit on its problem's examples."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kc_core.behaviour.examples import Example, Outcome, agrees
+from kc_core.behaviour.program import Program, Unsupported, WouldNotCompile, compile_unit
+from kc_core.hints.results import State
+from kc_core.java.layout import LOOPS
+from kc_core.java.units import Unit
+from kc_core.model.problems import Problem
+
+_STEPS_ONCE_FAILING = 2000  # the other examples are then only counted
+_MOST_ABSTENTIONS = 3
+_SMALL_NUMBER = 200
+
+
+@dataclass(frozen=True)
+class Checked:
+    state: State  # PASSES, FAILS, NOT_RUN, NOT_STARTED or INCOMPLETE
+    passed: int = 0
+    total: int = 0
+    program: Program | None = None
+    failure: tuple[Example, Outcome] | None = None  # the simplest
+
+
+def check_examples(unit: Unit, problem: Problem | None) -> Checked:
+    """Without a problem nothing is run, but stubs and code that would not compile are still told apart."""
+    examples = problem.examples if problem else ()
+    total = len(examples)
+    try:
+        program = compile_unit(unit)
+    except WouldNotCompile:
+        return Checked(State.NOT_STARTED if unit.is_stub else State.INCOMPLETE, total=total)
+    except Unsupported:
+        return Checked(State.NOT_STARTED if unit.is_stub else State.NOT_RUN, total=total)
+    passed = abstentions = 0
+    for number, example in enumerate(examples):
+        if program.passes(program.case(example)):
+            passed += 1
+            continue
+        if unit.is_stub:
+            return Checked(State.NOT_STARTED, total=total)
+        outcome = _settled(example, program.run(example.arguments))
+        if outcome.abstained or agrees(unit.signature, example, outcome):
+            abstentions += 1
+            if abstentions == _MOST_ABSTENTIONS:
+                break
+        else:
+            rest = examples[number + 1 :]
+            passed += sum(program.passes(program.case(other), _STEPS_ONCE_FAILING) for other in rest)
+            return Checked(State.FAILS, passed, total, program, (example, outcome))
+    if total and passed == total:
+        return Checked(State.PASSES, passed, total, program)
+    return Checked(State.NOT_STARTED if unit.is_stub else State.NOT_RUN, passed, total, program)
+
+
+def _settled(example: Example, outcome: Outcome) -> Outcome:
+    """A loop that outruns the whole budget on small input is taken to be endless; recursion may just be slow."""
+    if outcome.exhausted and outcome.node and outcome.node.kind in LOOPS and _is_small(list(example.arguments)):
+        return replace(outcome, endless=True, abstained=False, exhausted=False)
+    return outcome
+
+
+def _is_small(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_small, value))
+    return not isinstance(value, int | float) or abs(value) <= _SMALL_NUMBER
