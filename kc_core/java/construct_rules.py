@@ -236,7 +236,8 @@ def _store(node: Node, unit: Unit) -> str:
         steps = condition and any(token.text == target.text for token in condition.tokens())
         return "loops/counter" if steps else "variables/total"
     if grows:
-        return "arithmetic/sum" if _operator(node)[:1] in "+-" or node.kind == "update_expression" else "arithmetic"
+        operator = _operator(unwrap(value)) if value and _operator(node) == "=" else _operator(node)
+        return "arithmetic/sum" if operator[:1] in ("+", "-") or value is None else "arithmetic"
     return "variables/start" if declares else "variables"
 
 

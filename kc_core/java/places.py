@@ -10,7 +10,7 @@ from kc_core.java.syntax import Node, Span
 
 MAX_PLACE_TOKENS = 8
 _PUNCTUATION = frozenset("(){};,.")
-_PUNCTUATION_WEIGHT = 0.1
+_PUNCTUATION_WEIGHT = 0.3
 _COST_OF_A_TOKEN = 0.003  # so that a place grows only to take in something suspected
 
 
@@ -23,7 +23,7 @@ def tightest_place(subtrees: Subtrees, chances: Sequence[float]) -> Span:
     chances = [*chances, 0.0]
     shares = (chances[owner] * weight / totals[owner] for owner, weight in zip(subtrees.owners, weights, strict=True))
     before = list(accumulate((share - _COST_OF_A_TOKEN for share in shares), initial=0.0))
-    first, end = max(_runs(subtrees), key=lambda run: before[run[1]] - before[run[0]])
+    first, end = max(_runs(subtrees), key=lambda run: before[run[1]] - before[run[0]], default=(0, 1))
     return Span(subtrees.tokens[first].start, subtrees.tokens[end - 1].end)
 
 
@@ -31,14 +31,14 @@ def _runs(subtrees: Subtrees) -> Iterator[tuple[int, int]]:
     starts = {token.start: position for position, token in enumerate(subtrees.tokens)}
     ends = {token.end: position + 1 for position, token in enumerate(subtrees.tokens)}
     for method in subtrees.unit.methods:
-        body = method["body"]
-        if not body.named:
-            yield starts[body.start], ends[body.end]
-        for parts in (node.children for node in body.walk()):
+        for parts in (node.children for node in method["body"].walk()):
             for position, first in enumerate(parts):
                 for last in parts[position : position + MAX_PLACE_TOKENS] if _may_start(first) else ():
-                    if ends[last.end] - starts[first.start] <= MAX_PLACE_TOKENS and (last.is_named or last is first):
-                        yield starts[first.start], ends[last.end]
+                    start, end = starts[first.start], ends[last.end]
+                    if end - start > MAX_PLACE_TOKENS or any(token.kind == "{" for token in subtrees.tokens[start:end]):
+                        break
+                    if last.is_named or last is first:
+                        yield start, end
 
 
 def _may_start(node: Node) -> bool:

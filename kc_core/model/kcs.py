@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -26,7 +26,7 @@ _NAMES_HEADER = "# The names that students and instructors see. Change the words
 
 
 class WorkedExample(msgspec.Struct, frozen=True):
-    problem: str  # a `Problem.key`
+    problem: str  # a `Problem.key`; empty where the model no longer has the problem
     code: str  # a short piece of readable Java that several passing solutions share
 
 
@@ -82,6 +82,18 @@ class KnowledgeComponents:
     def of_construct(self, construct: str) -> KnowledgeComponent:
         known = self.table.by_construct
         return self._by_id[next(known[key] for key in lineage(construct) if key in known)]
+
+    def keeping(self, problem_keys: Collection[str]) -> KnowledgeComponents:
+        """The same KCs for a model with only these problems. The others' examples stay, under no problem."""
+        components = tuple(
+            msgspec.structs.replace(
+                kc,
+                problems=tuple(key for key in kc.problems if key in problem_keys),
+                examples=tuple(e if e.problem in problem_keys else WorkedExample("", e.code) for e in kc.examples),
+            )
+            for kc in self
+        )
+        return KnowledgeComponents(msgspec.structs.replace(self.table, components=components))
 
     def renamed(self, names: Mapping[int, str]) -> KnowledgeComponents:
         if unknown := sorted(names.keys() - self._by_id.keys()):

@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from kc_core.java.construct_rules import construct_of
+from kc_core.java.constructs import CONSTRUCTS
 from kc_core.java.patterns import pattern_of
 from kc_core.model.embeddings import KINDS, Embeddings, Ints, rows_of
 from kc_core.model.sann import HIGH_ATTENTION
@@ -23,6 +25,9 @@ from kc_core.training.vae_network import VaeNetwork
 MAX_PATTERNS = 4_000
 _LEAST_ASKED = 0.25  # the chance that a subtree without attention is asked for; a fault can be anywhere
 _WORDS_HIDDEN, _WORD_DROPPED, _WORD_SWAPPED = 0.5, 0.2, 0.15
+_CONSTRUCTS = {key: number for number, key in enumerate(CONSTRUCTS)}
+_CONSTRUCT_WEIGHT = 3.0  # of the loss that draws together the vectors of subtrees that show one construct
+_SHARPNESS = 4.0
 _FIELDS = ("tokens", "identities", "surroundings", "words")
 
 
@@ -31,6 +36,7 @@ class _Sequence:
     given: VaeInput  # with rows of the embedding table in place of feature keys
     parents: Sequence[int]
     targets: Ints  # each subtree's pattern, or the padding class
+    constructs: Ints
 
 
 def fit_vae(
@@ -58,8 +64,10 @@ def fit_vae(
         if not settings.context:
             targets[given.attention <= HIGH_ATTENTION] = len(numbers)
         given = replace(given, **{field: rows_of(getattr(given, field), vocabulary) for field in _FIELDS})
+        table = solution.reading.table
+        constructs = np.array([_CONSTRUCTS[construct_of(node, table.unit)] for node in table.nodes])
         part = validation if solution.student in held_out else training
-        part.append(_Sequence(given, solution.reading.table.parents, targets))
+        part.append(_Sequence(given, table.parents, targets, constructs))
     with repeatable(seed):
         learner = VaeLearner(len(vocabulary), len(numbers), settings, seed).to(device)
         report = staged(progress, "Training the VAE")
@@ -109,6 +117,7 @@ class VaeLearner(nn.Module):
         self.embeddings = nn.Embedding(KINDS + vocabulary, settings.embedding, padding_idx=0)
         self.embeddings.weight.data *= 0.1
         self.network = VaeNetwork(settings, patterns, MAX_TOKENS)
+        self.constructs = nn.Parameter(0.1 * torch.randn(len(CONSTRUCTS), settings.embedding))
 
     def validate(self, sequences: Sequence[_Sequence]) -> float:
         training_random, self.random = self.random, np.random.default_rng(0)  # the same questions after every epoch
@@ -148,6 +157,12 @@ class VaeLearner(nn.Module):
         reconstruction = functional.cross_entropy(logits, self._tensor(targets[asked]), reduction="sum")
         divergence = -0.5 * (1 + log_variance - mean.square() - log_variance.exp()).sum()
         loss: Tensor = (reconstruction + self.settings.beta * divergence) / len(sequences)
+        if self.settings.context:
+            constructs = np.concatenate([s.constructs[rows] for s, (rows, _) in zip(sequences, chosen, strict=True)])
+            nearness = functional.normalize(vectors) @ functional.normalize(self.constructs).T
+            loss = loss + _CONSTRUCT_WEIGHT * functional.cross_entropy(
+                _SHARPNESS * nearness, self._tensor(constructs[first])
+            )
         return loss
 
     def _read(self, sequence: _Sequence) -> tuple[Ints, np.ndarray]:

@@ -1,0 +1,136 @@
+"""kc train: make a model from a class export, reference solutions or both."""
+
+from enum import StrEnum
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kc_core.cli.export_options import reads_export
+from kc_core.cli.options import ClusterOption, JobsOption
+from kc_core.cli.output import check_outside
+from kc_core.cli.progress import showing_progress
+from kc_core.errors import KcError
+from kc_core.exports.options import ReadOptions
+from kc_core.exports.records import counted
+from kc_core.model.folder import check_destination, load_model, save_model
+from kc_core.model.manifest import Depth
+from kc_core.model.model import Model
+from kc_core.parallel import workers
+from kc_core.terminal import printable
+
+app = typer.Typer()
+_TRAIN_EXTRA = ("torch", "sklearn", "onnx", "javalang")
+_MAX_SEED = 2**31
+
+
+class RecipeName(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+    PAPER_SPARSE = "paper-sparse"
+
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+@app.command()
+@reads_export
+def train(
+    read_options: ReadOptions,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model folder to write.", show_default=False)],
+    export: Annotated[
+        Path | None, typer.Argument(metavar="[EXPORT]", help="A class export to learn from.", show_default=False)
+    ] = None,
+    solutions: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Reference solutions: a subfolder of .java files a problem.")
+    ] = None,
+    earlier: Annotated[
+        Path | None, typer.Option("--from", metavar="MODEL", help="Keep this model's problems, KCs, names and depth.")
+    ] = None,
+    depth: Annotated[
+        Depth | None, typer.Option(help="How much a hint may give away.", show_default="pattern, or that of --from")
+    ] = None,
+    recipe: Annotated[RecipeName, typer.Option(help="paper: the paper's settings.")] = RecipeName.DEFAULT,
+    seed: Annotated[int, typer.Option(min=0, max=_MAX_SEED, help="The same seed gives the same model.")] = 0,
+    device: Annotated[Device, typer.Option(help="auto: CUDA when there is one.")] = Device.AUTO,
+    jobs: JobsOption = 0,
+    cluster: ClusterOption = None,
+) -> None:
+    """Learn a model from a class's submissions, from reference solutions, or from both."""
+    if not (export or solutions or (earlier and depth)):
+        raise KcError("there is nothing to learn from: name a class export, or --solutions FOLDER")
+    if export:
+        _check_train_extra()
+        check_outside(out, export)
+    check_destination(out)
+    model = load_model(earlier) if earlier else None
+    if model:
+        _ = model.kcs  # a mistake in kc-names.txt should stop the run now, not at its end
+    if solutions:
+        from kc_core.course.solutions import add_solutions, read_solutions
+
+        read_solutions(solutions)
+    if export:
+        from kc_core.exports.reader import read_export
+
+        submissions = read_export(export, read_options)
+        typer.echo(
+            printable("\n".join([f"Read {counted(len(submissions.submissions), 'submission')}.", *submissions.remarks]))
+        )
+    with workers(jobs, cluster), showing_progress() as progress:
+        if export:
+            from kc_core.training.fitting import choose_device
+            from kc_core.training.pipeline import train_model
+            from kc_core.training.recipes import RECIPES
+
+            model = train_model(submissions, RECIPES[recipe], seed, choose_device(device), progress, model)
+        if solutions:
+            model = add_solutions(solutions, model or load_model(), model is not None, seed, progress)
+    assert model
+    model = model.updated(depth=depth or (model.manifest.depth if export or earlier else Depth.PATTERN))
+    save_model(model, out)
+    learned = _learned(model) if export else []
+    typer.echo(printable("\n".join([*learned, *_contents(model), f"Saved the model in {out}."])))
+
+
+def _check_train_extra() -> None:
+    if not all(map(find_spec, _TRAIN_EXTRA)):
+        raise KcError(
+            'learning from an export needs the train extra: run pip install ".[train]" in the checkout. '
+            "`kc train --solutions FOLDER` works without it."
+        )
+
+
+def _learned(model: Model) -> list[str]:
+    data, scores = model.manifest.data, model.manifest.validation
+    lines = [f"Learned from {counted(data['submissions'], 'submission')} by {counted(data['students'], 'student')}."]
+    lines += [f"Left out {count:,} {reason}." for reason, count in data["left_out"].items()]
+    if anomalous := data["anomalous_students"]:
+        lines.append(
+            f"KC discovery left out {counted(anomalous, 'student')} whose results leapt from failing to flawless."
+        )
+    if scores.get("sann_auc") is not None:
+        lines.append(
+            f"On held-out students, SANN alone caught {scores['sann_caught']:.0%} of failing code "
+            f"with {scores['sann_false_alarms']:.0%} false alarms (AUC {scores['sann_auc']:.2f})."
+        )
+    if scores.get("tracer_auc") is None:
+        return [*lines, "There is too little attempt history for KC-DKT, so there will be no trajectories."]
+    return [
+        *lines,
+        f"KC-DKT's AUC is {scores['tracer_auc']:.2f}; each problem's mean gives {scores['problem_mean_auc']:.2f}.",
+    ]
+
+
+def _contents(model: Model) -> list[str]:
+    problems = list(model.problems)
+    checked = sum(bool(problem.examples) for problem in problems)
+    return [
+        f"The model has {counted(len(problems), 'problem')} ({checked} with examples) and {counted(len(model.kcs), 'KC')}; "
+        f"its hint depth is {model.manifest.depth}.",
+        *(f"  {problem.key}: {problem.note}" for problem in problems if problem.note),
+    ]
