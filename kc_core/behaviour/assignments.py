@@ -16,11 +16,14 @@ from kc_core.java.rejections import WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
 
 Gives = Literal["old", "new", "nothing"]
+_BIND_TIGHTER = ("binary_expression", "unary_expression", "ternary_expression")
 _ONE = constant(1, "int")
 
 
 def assignment(context: Context, node: Node, is_statement: bool = False) -> Typed:
     left, sign, right = node.children
+    if node.field in ("right", "operand", "alternative") and node.parent and node.parent.kind in _BIND_TIGHTER:
+        raise WouldNotCompile("this assignment needs parentheses around it", node)  # the grammar lets it pass
     left, symbol = unwrap(left), sign.kind[:-1]
     gives: Gives = "nothing" if is_statement else "new"
     if symbol:

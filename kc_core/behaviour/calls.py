@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -114,13 +113,14 @@ def _call_helper(context: Context, node: Node, name: str, arguments: list[Typed]
         check_handled(context, types.known(exception), node)
     codes = _argument_codes(machine, node, arguments, choice)
     index, blanks, is_void = method.index, method.blanks, method.returns == "void"
+    cost = method.cost
 
     def call(f: Frame) -> Any:
         frame = []
         for code in codes:  # a comprehension would cost a call
             frame.append(code(f))
         frame += blanks
-        machine.fuel -= 1
+        machine.fuel -= cost
         if machine.fuel < 0:
             machine.overdue(node)
         machine.depth += 1
@@ -152,49 +152,48 @@ def _call_library(
     choice = library.resolve(owner, name, receiver is None, tuple([argument.type for argument in arguments]))
     member = choice[0]
     codes = _argument_codes(machine, node, arguments, choice)
+    assert member.function
     function = partial(member.function, machine) if member.is_metered else member.function
-    assert function
     if receiver:
         codes.insert(0, receiver.code)
-    never_null = (1 if receiver else 0) if member.allows_null else len(codes)
-    reads_text = receiver is not None and owner == "String"
-    if 0 < len(codes) <= 3 and never_null:
-        return Typed(_short_call(machine, node, function, codes, member.allows_null, reads_text), member.returns)
+    has_receiver, reads_text = receiver is not None, receiver is not None and owner == "String"
+    never_null = int(has_receiver) if member.allows_null else len(codes)
+
+    def refusal(first: Any) -> Interrupted:
+        if (has_receiver and first is None) or len(member.parameters) == 1:
+            return null_pointer()
+        return Abstained("what this method does with null depends on its other arguments")
 
     def call(f: Frame) -> Any:
         values = [code(f) for code in codes]
         try:
             if any(value is None for value in values[:never_null]):
-                raise null_pointer()
+                raise refusal(values[0])
             if reads_text:
                 machine.spend_on_text(len(values[0]))
             return function(*values)
         except _FAILURES as failure:
             raise _placed(failure, node) from None
 
-    return Typed(call, member.returns)
-
-
-def _short_call(
-    machine: Machine, node: Node, function: Callable[..., Any], codes: list[Code], allows_null: bool, reads_text: bool
-) -> Code:
-    count = len(codes)
+    count, allows_null = len(codes), member.allows_null
+    if count > 3 or not never_null:
+        return Typed(call, member.returns)
     first, second, third = codes[0], codes[count > 1], codes[-1]
 
-    def call(f: Frame) -> Any:
+    def short_call(f: Frame) -> Any:
         a = first(f)
         b = second(f) if count > 1 else 0
         c = third(f) if count > 2 else 0
         try:
             if a is None or (not allows_null and (b is None or c is None)):
-                raise null_pointer()
+                raise refusal(a)
             if reads_text and len(a) > CHARACTERS_PER_STEP:
                 machine.spend_on_text(len(a))
             return function(a, b) if count == 2 else function(a) if count == 1 else function(a, b, c)
         except _FAILURES as failure:
             raise _placed(failure, node) from None
 
-    return call
+    return Typed(short_call, member.returns)
 
 
 def _placed(failure: Exception, node: Node) -> Interrupted:

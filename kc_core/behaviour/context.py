@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from kc_core.behaviour.machine import Code, Machine
+from kc_core.behaviour.machine import Code, Machine, steps_for
 from kc_core.behaviour.typed import Typed, assigned
 from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
@@ -25,7 +26,7 @@ class Variable:
     unknown: str = ""  # why a field's value cannot be known
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Method:
     node: Node
     index: int  # of its body among the machine's
@@ -35,6 +36,10 @@ class Method:
     is_variadic: bool = False
     throws: tuple[str, ...] = ()
     blanks: list[Any] = field(default_factory=list)  # the rest of a new frame, after the arguments
+
+    @cached_property
+    def cost(self) -> int:
+        return steps_for(self.node)
 
 
 Scope = Mapping[str, Variable]  # never changed in place, so that keeping one costs nothing

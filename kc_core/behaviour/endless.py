@@ -94,7 +94,8 @@ class Watch:
 
     def _guards(self, node: Node) -> Iterator[Node | None]:
         """The node, and whatever decides within the loop whether it runs."""
-        yield node
+        if node.kind not in _JUMPS:  # what is returned does not bear on whether it is
+            yield node
         for outer in node.ancestors():
             yield outer.get("condition")
             if outer is self._loop:

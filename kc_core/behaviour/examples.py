@@ -207,7 +207,7 @@ def _read(node: Node, java_type: str) -> Value:
     if name in types.MAPS:
         if any(pair.kind != "array_initializer" or len(pair.named) != 2 for pair in elements.named):
             raise ExampleError(f"{node.text} is not a map: write it as {{{{key, value}}, {{key, value}}}}")
-        pairs = dict(map(_read, pair.named, inner) for pair in elements.named)  # type: ignore[var-annotated,misc]
+        pairs = {_read(pair.named[0], inner[0]): _read(pair.named[1], inner[1]) for pair in elements.named}
         return [[key, pairs[key]] for key in sorted(pairs, key=_none_first)]
     values = [_read(element, inner[0]) for element in elements.named]
     return sorted(set(values), key=_none_first) if name in types.SETS else values

@@ -1,4 +1,4 @@
-"""The four loops. Each pass costs a step."""
+"""The four loops."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from kc_core.behaviour.context import Context, spelling, type_named
 from kc_core.behaviour.endless import Watch
 from kc_core.behaviour.iteration import iterate
-from kc_core.behaviour.machine import Code, Frame, Interrupted, null_pointer
+from kc_core.behaviour.machine import Code, Frame, Interrupted, null_pointer, steps_for
 from kc_core.behaviour.statements import do_nothing, effect, is_final, sequence, substatement
 from kc_core.behaviour.typed import assigned, local
 from kc_core.behaviour.values import BREAK, CONTINUE, Jump
@@ -50,6 +50,7 @@ def enhanced_for_statement(context: Context, node: Node) -> Code:
     body = substatement(context, node["body"])
     context.scope = outside
     machine, source_code, continues, is_array = context.machine, source.code, _continues(node), name == "[]"
+    cost = steps_for(node)
 
     def run(f: Frame) -> Any:
         items = source_code(f)
@@ -57,7 +58,7 @@ def enhanced_for_statement(context: Context, node: Node) -> Code:
             raise null_pointer(node["value"])
         try:
             for f[slot] in items if is_array else iterate(machine, inner[0], items):
-                machine.fuel -= 1
+                machine.fuel -= cost
                 if machine.fuel < 0:
                     machine.overdue(node)
                 if converted:
@@ -87,7 +88,7 @@ def _continues(loop: Node) -> tuple[Jump, ...]:
 
 def _loop(context: Context, node: Node, start: Code | None, enters: Code, holds: Code, advance: Code | None) -> Code:
     body, machine, continues = substatement(context, node["body"]), context.machine, _continues(node)
-    watch = None if context.is_patched(node) else Watch(node, context)
+    watch, cost = None if context.is_patched(node) else Watch(node, context), steps_for(node)
 
     def run(f: Frame) -> Any:
         if start:
@@ -96,7 +97,7 @@ def _loop(context: Context, node: Node, start: Code | None, enters: Code, holds:
             return None
         seen = None
         while True:
-            machine.fuel = fuel = machine.fuel - 1
+            machine.fuel = fuel = machine.fuel - cost
             if fuel < 0:
                 machine.overdue(node)
                 seen = watch.look(f, seen) if watch else None

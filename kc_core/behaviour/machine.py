@@ -20,8 +20,10 @@ CHARACTERS_PER_STEP = 256
 ELEMENTS_PER_STEP = 8
 UNWATCHED_STEPS = 512  # most calls end sooner, and so never pay for the search for an endless loop
 _WATCHED_STEPS = 512
+_LONG_TEXT = 1024
+_NODES_PER_STEP = 200
 _PYTHON_FRAMES = 12 * MAX_DEPTH
-_recursion_limit_lock = threading.Lock()
+_recursion_limit_lock = threading.RLock()
 
 
 class Interrupted(Exception):
@@ -66,6 +68,11 @@ def out_of_range(name: str, index: int, length: int, node: Node | None = None) -
     return Thrown(name, f"index {index}, length {length}", node)
 
 
+def steps_for(node: Node) -> int:
+    """What one pass through a loop or a method costs, so that long code cannot make a step slow."""
+    return 1 + sum(1 for _ in node.walk()) // _NODES_PER_STEP
+
+
 class Machine:
     """Shared by a program and every patched form of it, so they run one at a time.
 
@@ -107,6 +114,8 @@ class Machine:
 
     def spend_on_text(self, length: int) -> None:
         self.check_length(length)
+        if length > _LONG_TEXT and not self.watched:  # a string that doubles would hit its limit before any watch
+            self.granted, self.fuel = self.granted - self.fuel, 0
         self.spend(length // CHARACTERS_PER_STEP)
 
     def spend_on_elements(self, count: int) -> None:

@@ -87,6 +87,8 @@ def convert(operand: Typed, target: str, node: Node) -> Typed:
     if operand.type == target:
         return operand
     if target not in types.PRIMITIVE:
+        if operand.type.endswith("<>"):
+            types.known(f"{operand.type[:-2]}<{target.partition('<')[2]}")
         return Typed(operand.code, target)
     operand = unbox(operand, node)
     change = numeric_cast(operand.type, target)

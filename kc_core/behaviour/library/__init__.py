@@ -72,6 +72,7 @@ def _bound(member: Member, bindings: dict[str, str], arguments: tuple[str, ...])
         inner = types.split(arguments[0])[1]
         gathers = member.is_variadic and not (len(arguments) == 1 and arguments[0].endswith("[]"))
         element = types.boxed(arguments[0]) if gathers or not inner else inner[0]
+        element = element.removesuffix("[]") if member.parameters[:1] == ("T[][]",) else element
     bindings = bindings | {"T": element}
     returns, *parameters = (
         _VARIABLE.sub(lambda match: bindings.get(match[0], ""), text) for text in (member.returns, *member.parameters)

@@ -39,11 +39,12 @@ def array_copy(machine: Machine, source: list[Any], start: int, target: list[Any
 
 
 def _checked(items: list[Any], start: int, end: int | None) -> slice:
-    end = len(items) if end is None else end
+    length = len(items)
+    end = length if end is None else end
     if start > end:
         raise Thrown("IllegalArgumentException")
-    if start < 0 or end > len(items):
-        raise Thrown(_OUTSIDE, f"from {start} to {end}, length {len(items)}")
+    if start < 0 or end > length:
+        raise Thrown(_OUTSIDE, f"from {start} to {end}, length {length}")
     return slice(start, end)
 
 
@@ -94,9 +95,7 @@ def _to_string(element_type: str, machine: Machine, items: list[Any] | None) -> 
 
 
 def _deep_to_string(element_type: str, machine: Machine, items: list[Any] | None) -> str:
-    if element_type in types.PRIMITIVE:
-        raise Abstained("deepToString needs an array of objects")
-    return Unsure(_deep_writer(element_type + "[]")(machine, items))
+    return Unsure(_deep_writer(element_type + "[][]")(machine, items))
 
 
 def _binary_search(element_type: str, items: list[Any], wanted: Any) -> int:
@@ -129,7 +128,7 @@ CLASSES: dict[str, Declared] = {
         "static typed metered T[] copyOfRange(T[], int, int)": _copy_of_range,
         "static typed metered nullable boolean equals(T[], T[])": _equal,
         "static typed metered nullable String toString(T[])": _to_string,
-        "static typed metered nullable String deepToString(T[])": _deep_to_string,
+        "static typed metered nullable String deepToString(T[][])": _deep_to_string,
         "static typed int binarySearch(T[], T)": _binary_search,
         "static List<T> asList(T...)": lambda items: JavaList(items, is_fixed=True),
     },

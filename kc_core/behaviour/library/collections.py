@@ -8,7 +8,7 @@ from typing import Any
 
 from kc_core.behaviour.hashing import Entry, Table, View, table_of
 from kc_core.behaviour.iteration import Collection, elements
-from kc_core.behaviour.library.arguments import Foreign
+from kc_core.behaviour.library.arguments import Foreign, equals_by_value
 from kc_core.behaviour.library.arrays import natural_order, sort
 from kc_core.behaviour.library.members import Declared
 from kc_core.behaviour.machine import Abstained, Machine, Thrown, null_pointer, out_of_range
@@ -170,6 +170,30 @@ def _set_of(order: str, element_type: str, machine: Machine, source: Collection)
     return table_of(order, ((key, True) for key in keys), max(int(len(keys) / 0.75) + 1, 16))
 
 
+def _map_of(order: str, key_type: str, machine: Machine, source: Table) -> Table:
+    keys = source.keys(machine, key_type)
+    return table_of(order, ((key, source.entries[key]) for key in keys), int(len(keys) / 0.75 + 1) if keys else 16)
+
+
+def _contains_all(element_type: str, machine: Machine, collection: Collection, wanted: Collection) -> bool:
+    return all(_contains(machine, collection, value) for value in _compared(element_type, machine, wanted))
+
+
+def _filter(keeps: bool, element_type: str, machine: Machine, collection: Collection, others: Collection) -> bool:
+    """`retainAll` or `removeAll`."""
+    values = _compared(element_type, machine, collection)
+    dropped = [value for value in values if _contains(machine, others, value) != keeps]
+    return sum(_remove(machine, collection, value) for value in dropped) > 0
+
+
+def _compared(element_type: str, machine: Machine, collection: Collection) -> list[Any]:
+    values = elements(machine, element_type, collection)
+    if not equals_by_value(element_type) or None in values or getattr(collection, "is_frozen", False):
+        raise Abstained("comparing these collections is not supported")
+    machine.spend(len(values))
+    return values
+
+
 def _lists_equal(machine: Machine, left: JavaList, right: Any) -> bool:
     machine.spend_on_elements(_weight(left))
     return bool(left == right)
@@ -232,6 +256,10 @@ CLASSES: dict[str, Declared] = {
         **_SIZED,
         "nullable boolean add(E)": _add,
         "typed metered boolean addAll(Collection<E>)": _add_all,
+        "typed metered boolean containsAll(Collection<E>)": _contains_all,
+        "typed metered boolean removeAll(Collection<E>)": partial(_filter, False),
+        "typed metered boolean retainAll(Collection<E>)": partial(_filter, True),
+        **dict.fromkeys(f"boolean {name}All(Tagged)" for name in ("contains", "remove", "retain")),
         "metered nullable boolean contains(Like<E>)": _contains,
         "metered nullable boolean remove(Like<E>)": _remove,
         "typed metered String toString()": lambda element, m, c: Unsure(writer(f"Collection<{element}>")(m, c)),
@@ -272,7 +300,10 @@ CLASSES: dict[str, Declared] = {
         "V getValue()": lambda entry: entry.value,
         "nullable V setValue(V)": _set_value,
     },
-    **{f"{order}Map": _table_constructors(order, {}) for order in _ORDERS},
+    **{
+        f"{order}Map": _table_constructors(order, {"static typed metered Self new(Map<K,V>)": partial(_map_of, order)})
+        for order in _ORDERS
+    },
     **{
         f"{order}Set": _table_constructors(
             order, {"static typed metered Self new(Collection<E>)": partial(_set_of, order)}

@@ -3,7 +3,7 @@
     static    needs no receiver
     metered   the function's first argument is the Machine, on which it spends steps for its work
     typed     its very first argument is the element type (E, K or T)
-    nullable  it accepts null arguments, which otherwise give a NullPointerException
+    nullable  it accepts null arguments, which otherwise throw or, among several arguments, abstain
 
     E, K, V   the receiver's type arguments; Self is its whole type
     T         the element type of the first argument

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     re.X,
 )
 _LINE_ENDS = "\n\r"
+_SPECIAL_TO_JAVA = re.compile(r"[\x85\u2028\u2029\ud800-\udfff]")  # more line ends, and halves of one character
 _REFERENCE = re.compile(r"\\(.)|\$(\d)(?!\d)|([\\$])|[^\\$]+", re.S | re.A)
 
 
@@ -78,8 +79,8 @@ def _expanded(machine: Machine, match: re.Match[str], replacement: str) -> list[
 def _ready(machine: Machine, text: str, regex: str) -> re.Pattern[str]:
     """The pattern, once the most that matching it could cost has been paid."""
     read = _read(str(regex)) if len(regex) <= _LONGEST and regex.isascii() else None
-    is_plain = text.isascii() and not (("$" in regex and "\r" in text) or ("\\B" in regex and not text))
-    if read is None or not is_plain:
+    at_words = "\\b" in regex.lower() and not (text and text.isascii())
+    if read is None or at_words or _SPECIAL_TO_JAVA.search(text) or ("$" in regex and "\r" in text):
         raise Abstained("this regular expression is not supported, or could take too long")
     machine.spend(1 + math.comb(len(text) + read.loops + 1, read.loops + 1) * read.ways // _TRIES_PER_STEP)
     return read.pattern

@@ -18,8 +18,9 @@ UNKNOWN_TEXT = "\ufffd"
 
 
 def _print(machine: Machine, text: str) -> None:
-    if len(machine.printed) < _MOST_PRINTED:
-        machine.printed += text
+    room = _MOST_PRINTED - len(machine.printed)
+    if room >= 0:
+        machine.printed += text if len(text) <= room else text[:room] + UNKNOWN_TEXT
 
 
 def _print_value(ending: str, machine: Machine, tagged: tuple[Any, str]) -> None:

@@ -1,0 +1,55 @@
+"""Arguments for a method: the edges of each type, small values, and the method's own literals."""
+
+from __future__ import annotations
+
+from random import Random
+
+from kc_core.behaviour.examples import Value
+from kc_core.java import types
+from kc_core.java.literals import to_float
+from kc_core.java.units import Unit
+
+_DOUBLES = (0.0, -0.0, 0.5, -0.5, 1.0, -1.0, 2.5, -2.5, 0.1, 1e-4, 1e7, 3e9, 1e19, "NaN", "Infinity", "-Infinity")
+_PIECES = ("a", "b", "A", "ab", "1", "-", " ", ",", ".")
+
+
+def calls_for(unit: Unit, random: Random, count: int, nulls: float = 0.01) -> list[list[Value]]:
+    inputs = _Inputs(unit, random, nulls)
+    return [[inputs.value(java_type) for java_type in unit.signature.parameters] for _ in range(count)]
+
+
+class _Inputs:
+    def __init__(self, unit: Unit, random: Random, nulls: float) -> None:
+        self.random = random
+        self.nulls = nulls
+        self.numbers = [0, 1, 2, 3]
+        self.pieces = list(_PIECES)
+        for node in unit.root.walk():
+            if node.kind == "decimal_integer_literal" and node.text.isdigit() and len(node.text) < 10:
+                self.numbers.append(int(node.text))
+            elif node.kind in ("string_literal", "character_literal") and 2 < len(node.text) < 10:
+                self.pieces += [node.text[1:-1]] * 3
+
+    def value(self, java_type: str) -> Value:
+        random, plain = self.random, types.unboxed(java_type)
+        name, inner = types.split(java_type)
+        if java_type not in types.PRIMITIVE and random.random() < self.nulls:
+            return None
+        if name in types.MAPS or name in types.SETS:
+            keys = sorted({self.value(inner[0]) for _ in range(random.randrange(5))} - {None})
+            return [[key, self.value(inner[1])] for key in keys] if name in types.MAPS else keys
+        if inner:
+            return [self.value(inner[0]) for _ in range(random.randrange(7))]
+        if plain == "boolean":
+            return random.random() < 0.5
+        if plain == "char":
+            return random.choice("aAbz09 .\t")
+        if plain in types.FLOATING:
+            number = random.choice((random.choice(_DOUBLES), random.uniform(-9, 9), random.randint(-999, 999) / 8))
+            return to_float(number) if plain == "float" and isinstance(number, float) else number
+        if plain in types.INTEGRAL:
+            low, high = types.RANGES[plain]
+            if random.random() < 0.05:
+                return random.choice((low, high, random.randint(low, high)))
+            return min(random.choice(self.numbers) + random.choice((-1, 0, 0, 1, random.randint(-9, 30))), high)
+        return "".join(random.choices(self.pieces, k=random.randrange(6)))
