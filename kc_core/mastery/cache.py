@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import tempfile
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
+from kc_core.files import replace_file
 from kc_core.model.folder import NAMES
 from kc_core.model.model import Model
 
@@ -46,12 +46,8 @@ def cached(inputs: Iterable[object], compute: Callable[[], Result], kind: type[R
 
 
 def _store(path: Path, content: bytes) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        new = Path(scratch) / path.name
-        new.touch(mode=0o600)
-        new.write_bytes(_checksum(path, content) + content)
-        new.replace(path)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds pieces of students' code
+    replace_file(path, _checksum(path, content) + content)
     for old in sorted(filter(Path.is_file, path.parent.iterdir()), key=lambda file: file.stat().st_mtime)[:-FILES_KEPT]:
         old.unlink()
 

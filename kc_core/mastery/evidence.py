@@ -1,6 +1,7 @@
 """Decides what each attempt is evidence of."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from kc_core.exports.submissions import Export, Submission
 from kc_core.mastery.cache import cached, model_key
@@ -12,7 +13,10 @@ from kc_core.progress import Progress
 MAX_AT_FAULT = 2
 RIVAL_ATTENTION = 0.8  # a second KC shares the blame only with this much of the first one's attention
 
-Readings = tuple[dict[str, str], list[CodeReading]]  # each known label's problem key, and each distinct code's reading
+
+class _Readings(NamedTuple):
+    keys: dict[str, str]  # each known label's `Problem.key`
+    codes: list[CodeReading]  # of each distinct piece of code
 
 
 def gather_evidence(export: Export, model: Model, progress: Progress, cache: bool) -> dict[str, list[Attempt]]:
@@ -21,16 +25,16 @@ def gather_evidence(export: Export, model: Model, progress: Progress, cache: boo
     def distinct(keys: dict[str, str]) -> list[Code]:
         return list(dict.fromkeys(_code(one, keys) for one in export.submissions if one.problem in keys))
 
-    def read() -> Readings:
+    def read() -> _Readings:
         matched = model.problems.match(export.submissions).problems
         keys = {label: problem.key for label, problem in matched.items() if model.networks.knows(problem.key)}
-        return keys, read_codes(distinct(keys), model, progress)
+        return _Readings(keys, read_codes(distinct(keys), model, progress))
 
     def inputs() -> Iterable[object]:
         yield model_key(model)
         yield from ((one.student, one.problem, one.code, one.passed) for one in export.submissions)
 
-    keys, readings = cached(inputs(), read, Readings) if cache else read()
+    keys, readings = cached(inputs(), read, _Readings) if cache else read()
     by_code = dict(zip(distinct(keys), readings, strict=True))
     students: dict[str, list[Attempt]] = {}
     made: set[tuple[object, ...]] = set()

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
 import msgspec
 
+from kc_core.model.session import Session, open_session
 from kc_core.model.trace_inputs import Layout, TracedAttempt
 
 TRACER = "tracer.json"
@@ -39,18 +39,11 @@ class Tracer:
         known = self.card.layout.problems
         afterwards = [key for key in afterwards if key in known]
         inputs = self.card.layout.encode(attempts, afterwards)
-        chances: list[float] = []
-        if len(inputs.problems):
-            feed = {wanted.name: getattr(inputs, wanted.name) for wanted in self._session.get_inputs()}
-            chances = self._session.run(None, feed)[0].tolist()
+        chances = self._session(**inputs._asdict())[0].tolist() if len(inputs.problems) else []
         answers = (round(chance, 5) for chance in chances)
         before = [next(answers) if attempt.problem in known else None for attempt in attempts]
         return Trace(before, dict(zip(afterwards, answers, strict=True)))
 
     @cached_property
-    def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        return onnxruntime.InferenceSession(self._network, options)
+    def _session(self) -> Session:
+        return open_session(self._network)

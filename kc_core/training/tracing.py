@@ -1,8 +1,6 @@
 """Trains KC-DKT on a class's attempt histories."""
 
-import io
 import random
-import warnings
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 from typing import TypeVar
@@ -21,9 +19,8 @@ from kc_core.model.model import Model
 from kc_core.model.trace_inputs import Inputs, Layout, Norms, TracedAttempt, score_of
 from kc_core.model.tracer import TRACER, TRACER_NETWORK, TracerCard
 from kc_core.progress import Progress, silent
-from kc_core.training.tracing_network import PAPER_TRACER, History, KcDkt, TracerSettings, chances_of, fit_network
-
-__all__ = ["PAPER_TRACER", "TracerSettings", "train_tracer"]
+from kc_core.training.fitting import export_onnx
+from kc_core.training.tracing_network import History, KcDkt, TracerSettings, chances_of, fit_network
 
 MIN_STUDENTS = 10  # with two attempts or more
 SHARES = 5  # of the students; each network is stopped early on one
@@ -113,18 +110,7 @@ class _Ensemble(nn.Module):
 
 def export_networks(networks: Sequence[KcDkt], example: Inputs) -> bytes:
     """One ONNX graph that averages the networks for one student."""
-    file = io.BytesIO()
-    axes = {name: {0: "attempts" if name == "history" else "questions"} for name in Inputs._fields}
-    with warnings.catch_warnings(action="ignore"):  # that this exporter is deprecated; the new one freezes the length
-        torch.onnx.export(
-            _Ensemble(networks).eval(),
-            tuple(map(torch.from_numpy, example)),
-            file,  # type: ignore[arg-type]
-            input_names=list(Inputs._fields),
-            dynamic_axes=axes,
-            dynamo=False,
-        )
-    return file.getvalue()
+    return export_onnx(_Ensemble(networks), {name: torch.from_numpy(part) for name, part in example._asdict().items()})
 
 
 def _norms(students: Sequence[Attempts]) -> Norms:

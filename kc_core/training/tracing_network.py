@@ -95,7 +95,7 @@ def chances_of(networks: Sequence[KcDkt], histories: Sequence[History]) -> NDArr
 def _fit_skip(network: KcDkt, batches: Sequence[list[Tensor]], penalty: float) -> None:
     """The skip connection is a logistic regression, fitted first and then held; the LSTM learns what it misses."""
     facts, cells, passed = (torch.cat([batch[part] for batch in batches]) for part in (3, 4, 5))
-    weights = [network.fact_weights, network.cell_weights]
+    weights: list[Tensor] = [network.fact_weights, network.cell_weights]
     optimiser = torch.optim.LBFGS(weights, max_iter=80, history_size=10, line_search_fn="strong_wolfe")
 
     def objective() -> Tensor:
@@ -124,7 +124,9 @@ def _summed_loss(logits: Tensor, passed: Tensor) -> Tensor:
 def _batches(histories: Sequence[History], device: str) -> list[list[Tensor]]:
     """Students with as many attempts go together, which leaves little padding."""
     ordered = sorted(histories, key=lambda history: len(history.passed))
-    cut = [History(Inputs(*(part[:MAX_ATTEMPTS] for part in one.inputs)), one.passed[:MAX_ATTEMPTS]) for one in ordered]
+    cut = [
+        History(Inputs._make(part[:MAX_ATTEMPTS] for part in one.inputs), one.passed[:MAX_ATTEMPTS]) for one in ordered
+    ]
     return [_batch(cut[start : start + BATCH_STUDENTS], device) for start in range(0, len(cut), BATCH_STUDENTS)]
 
 
