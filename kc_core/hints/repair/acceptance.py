@@ -12,6 +12,8 @@ from kc_core.java.layout import SIMPLE_STATEMENTS, operator_of
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
 
+_NEW_CODE = 4  # tokens
+
 
 @dataclass(frozen=True)
 class Changed:
@@ -57,6 +59,8 @@ def _sidelines(bench: Workbench, changed: Changed) -> bool:
     """Whether the fix passes by going around the student's work, which makes it a rewrite in disguise."""
     if _idle_variables(changed.unit) - _idle_variables(bench.original):
         return True
+    if len(words(changed.unit.text)) - len(words(bench.original.text)) < _NEW_CODE:
+        return False  # a corrected bound may well leave a catch-all return with nothing to catch
     idle = _idle_statements(bench, changed.unit, changed.program)
     return bool(idle) and idle > _idle_statements(bench, bench.original, bench.program)
 

@@ -115,7 +115,7 @@ class Atoms:
         column = []
         for frame in self._frames:
             try:
-                column.append(+code(frame))  # the plus fails on a variable that has no value yet
+                column.append(code(frame) + 0)  # the sum fails on a variable that has no value yet
             except (Interrupted, RecursionError):
                 column.append(np.nan)
         return column

@@ -16,7 +16,7 @@ from kc_core.hints.repair.acceptance import Changed, accept, rebuild
 from kc_core.hints.repair.draft import Draft, Site, Step, Trial
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.pool import Pool
-from kc_core.hints.repair.slips import Change, repeated_slips, slips
+from kc_core.hints.repair.slips import Change, inversion, repeated_slips, slips
 from kc_core.hints.repair.structure import restructurings
 from kc_core.hints.repair.workbench import Exhausted, Workbench
 from kc_core.hints.rules.catalogue import breaches_in
@@ -43,6 +43,7 @@ MOVES: list[tuple[Callable[[Site, Pool], Iterator[Step]], float]] = [
 UNSUSPECTED = 2.0  # at a site that failing examples run no more than passing ones
 UNATTENDED = 1.5  # at a site without attention
 DESCENT = 2.0  # for building on a change that leaves examples failing
+LEAP = 2.0
 PER_COST = 0.2
 PER_REMAINING = 4.0
 PER_SIBLING = 0.8
@@ -119,10 +120,10 @@ class _Search:
             if body and edits[-1].span.end <= body.end:
                 self._schedule(-1, root, partial(_attempts, draft, [(body, edits, -1)], "rule"))
         if guidance.rule_fixes:  # these are right even where they make no example pass by themselves
-            edits = tuple(
-                sorted({e.span.start: e for fix in guidance.rule_fixes for e in fix}.values(), key=lambda e: e.span)
+            by_start = {edit.span.start: edit for fix in guidance.rule_fixes for edit in fix}
+            self._queue_descent(
+                root, Step(tuple(by_start[at] for at in sorted(by_start)), 0, Trial(0.1, ()), "rule"), 0
             )
-            self._queue_descent(root, Step(edits, 0, Trial(0.1, ()), "rule"), 0)
         for node, patterns in guidance.suggestions.items():
             if node in draft.suspicion:
                 surcharges = [(pattern, -2 * probability) for pattern, probability in patterns]
@@ -133,12 +134,28 @@ class _Search:
         draft = branch.draft
         top = max(draft.suspicion.values(), default=1)
         self._schedule(branch.priority + 1.5, branch, partial(_attempts, draft, repeated_slips(draft.unit)))
+        self._schedule(branch.priority + LEAP, branch, partial(self._leaps, branch))
         for node, suspicion in draft.suspicion.items():
             heat = max(branch.heat[node.start], branch.heat[node.end - 1])
             priority = branch.priority + UNSUSPECTED * (1 - suspicion / top) + UNATTENDED * (1 - heat)
             self._schedule(priority, branch, partial(self._small_changes, draft, node))
             for move, lateness in MOVES:
                 self._schedule(priority + lateness, branch, partial(self._move, move, draft, node))
+
+    def _leaps(self, branch: _Branch) -> Iterator[Step]:
+        """Changes to build on though they have not helped yet, since two faults can hide each other."""
+        draft = branch.draft
+        changes = [
+            change
+            for node in draft.suspicion
+            if node.children
+            for change in substitutions.conventions(draft.site(node), self._pool)
+        ]
+        body = draft.unit.entry["body"]
+        if branch.first is None or branch.first.source == "rule":
+            changes += [(body, edits, len(edits)) for edits in [inversion(body)] if edits]
+        for number, (_, edits, cost) in enumerate(changes, 1):
+            yield Step(edits, cost, Trial(len(draft.failing), (-number,)))
 
     def _small_changes(self, draft: Draft, node: Node) -> Iterator[Step]:
         may_be_stored = self._learned and node.end - node.start < 4 * MAX_STORED_TOKENS
@@ -151,7 +168,7 @@ class _Search:
         return move(draft.site(node), self._pool)
 
     def _propose(self, draft: Draft, node: Node, patterns: list[tuple[str, float]], source: str) -> Iterator[Step]:
-        return substitutions.proposals(draft.site(node), self._pool, patterns, source)
+        return _attempts(draft, substitutions.proposals(draft.site(node), self._pool, patterns), source)
 
     def _schedule(self, priority: float, branch: _Branch, steps: Callable[[], Iterable[Step]]) -> None:
         def take() -> None:
@@ -167,7 +184,11 @@ class _Search:
         place = min(step.edits[0].span.start, len(branch.heat) - 1)
         cost = branch.draft.cost + step.cost + UNATTENDED_COST * (1 - max(branch.heat[place - 1 : place + 1]))
         if step.trial.remaining:
-            if branch.first is None and (not self.lead or _promise(step) < _promise(self.lead)):
+            if (
+                branch.first is None
+                and step.trial.remaining < self._failures
+                and (not self.lead or _promise(step) < _promise(self.lead))
+            ):
                 self.lead = step
             self._queue_descent(branch, step, cost)
         elif cost < self._bench.cost_to_beat:

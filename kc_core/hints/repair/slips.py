@@ -64,7 +64,11 @@ _SIBLINGS = (
 def slips(node: Node, unit: Unit, program: Program) -> Iterator[Change]:
     """Changes to a value or statement, leaving those within its own values to them."""
     if node.kind == "expression_statement":
-        yield from _in_expression(node.children[0], unit, program)
+        yield from _in_expression(call := node.children[0], unit, program)
+        if call.kind == "method_invocation":  # its result is thrown away
+            for name in dict.fromkeys(token.text for token in call.tokens() if token in unit.variables):
+                yield node, surround(call, f"{name} = ", ""), 0
+            yield node, surround(call, "return ", ""), 0.5
     elif node.kind == "for_statement":
         for update in node.all("update"):
             yield from _in_expression(update, unit, program)
@@ -92,14 +96,19 @@ def repeated_slips(unit: Unit) -> Iterator[Change]:
                 inside = [use for use, variable in uses if variable is old and loop.span.contains(use.span)]
                 if len(inside) > 1 and old.type.removesuffix("Builder") == new.type.removesuffix("Builder") != "int":
                     yield loop, tuple(TextEdit(use.span, new.name) for use in inside), 0.5
-        truths = [node for node in body.walk() if node.kind in ("true", "false")]
-        if len(truths) > 1:
-            yield body, tuple(TextEdit(node.span, str(node.kind == "false").lower()) for node in truths), 0.5
+        if edits := inversion(body):
+            yield body, edits, 0.5
         results = [node.named[0] for node in body.walk() if node.kind == "return_statement" and node.named]
         results += [node["right"] for node in body.walk() if operator_of(node) == "=" and not is_value(node)]
         for first, second in combinations(sorted(results, key=lambda node: node.start)[:6], 2):
             if first.text != second.text and first.end <= second.start:
                 yield body, exchange(first, second), 0.5
+
+
+def inversion(body: Node) -> Edits:
+    """Every true as false and every false as true: "is there one?" mistaken for "are they all?"."""
+    truths = [node for node in body.walk() if node.kind in ("true", "false")]
+    return tuple(TextEdit(node.span, str(node.kind == "false").lower()) for node in truths) if len(truths) > 1 else ()
 
 
 def exchange(first: Node, second: Node) -> Edits:

@@ -8,10 +8,12 @@ from kc_core.hints.repair.slips import Change, exchange
 from kc_core.java.edits import Edits, TextEdit, insert
 from kc_core.java.layout import (
     LOOPS,
+    SIMPLE_STATEMENTS,
     delete_statement,
     insert_after,
     insert_before,
     is_statement,
+    line_break_before,
     operator_of,
     remove,
     statements_of,
@@ -35,6 +37,7 @@ def restructurings(statement: Node) -> Iterator[Change]:
     if statement.kind == "while_statement":
         yield statement, (TextEdit(statement.children[0].span, "if"),), 0.5
     if parent.kind == "block":
+        yield from _missing_braces(statement, parent)
         yield from _moves(statement, parent)
     if statement.kind == "expression_statement" and operator_of(statement.children[0]) == "=":
         yield statement, (TextEdit(Span(statement.start, statement.children[0]["operator"].end), "return"),), 1.5
@@ -53,6 +56,8 @@ def _of_branches(choice: Node) -> Iterator[Change]:
         top = top.parent
     if alternative.kind == "if_statement":
         yield top, (TextEdit(Span(keyword.start, alternative.start), ""),), 0.5
+        if choice is top and len(chain := list(_else_keywords(choice))) > 1:
+            yield top, tuple(remove(source, keyword.span) for keyword in chain), 0.5
         later: Node | None = alternative
         while later and later.kind == "if_statement":
             conditions = exchange(choice["condition"], later["condition"])
@@ -65,6 +70,24 @@ def _of_branches(choice: Node) -> Iterator[Change]:
         loop = next((above for above in choice.ancestors() if above.kind in LOOPS), None)
         if loop and len(inside := statements_of(alternative)) == 1:
             yield loop, (*delete_statement(alternative), *insert_after(loop, one_line(inside[0]))), 0
+
+
+def _else_keywords(choice: Node) -> Iterator[Node]:
+    while (alternative := choice.get("alternative")) and alternative.kind == "if_statement":
+        yield choice.children[-2]
+        choice = alternative
+
+
+def _missing_braces(statement: Node, block: Node) -> Iterator[Change]:
+    """The statements after an if or a loop were meant to be in its body, or in an else."""
+    following = [sibling for sibling in block.named if sibling.start >= statement.end]
+    body = statement.children[-1]
+    gap = line_break_before(statement)
+    for last in following[:3]:
+        if statement.kind == "if_statement" and not statement.get("alternative") and last.kind != "return_statement":
+            yield block, (insert(statement.end, " else {"), insert(last.end, gap + "}")), 1
+        if is_statement(body) and body.kind in SIMPLE_STATEMENTS:
+            yield block, (insert(statement.children[-2].end, " {"), insert(last.end, gap + "}")), 0
 
 
 def _moves(statement: Node, block: Node) -> Iterator[Change]:

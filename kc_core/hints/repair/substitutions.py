@@ -8,6 +8,7 @@ from typing import Any
 from kc_core.behaviour.program import Code
 from kc_core.hints.repair.draft import Site, Step
 from kc_core.hints.repair.pool import Piece, Pool
+from kc_core.hints.repair.slips import Change
 from kc_core.java.edits import Edits, TextEdit, distance, insert
 from kc_core.java.layout import (
     LOOPS,
@@ -30,6 +31,7 @@ from kc_core.model.repertoire import STATEMENT
 
 NEAR = 3  # tokens
 CHANGE_OF_KIND = 2.0  # students seldom write a constant where a variable belongs, or the reverse
+_USUAL = 0.95  # a surcharge
 _WRAPPERS = {
     "int": (("Math.abs(", ")"),),
     "double": (("Math.abs(", ")"),),
@@ -103,7 +105,7 @@ def insertions(site: Site, pool: Pool) -> Iterator[Step]:
                 yield Step(gap.edits(piece.text), piece.size + surcharge, trial)
 
 
-def proposals(site: Site, pool: Pool, patterns: Sequence[tuple[str, float]], source: str) -> Iterator[Step]:
+def proposals(site: Site, pool: Pool, patterns: Sequence[tuple[str, float]]) -> Iterator[Change]:
     """Patterns proposed for this very site, each with its surcharge; placeholders that it has keep their variables."""
     node = site.node
     bound = {word: token.text for token, word in pattern_tokens(node, site.draft.unit) if word[0] == "$"}
@@ -112,8 +114,19 @@ def proposals(site: Site, pool: Pool, patterns: Sequence[tuple[str, float]], sou
             fragment = parse_expression(text) if site.type else parse_statement(text)
             if fragment:
                 edits = replace_expression(node, text, precedence(fragment)) if site.type else _swap_in(node, text)
-                if step := site.draft.attempt(node, edits, surcharge + oddness, source):
-                    yield step
+                yield node, edits, surcharge + oddness
+
+
+def conventions(site: Site, pool: Pool) -> Iterator[Change]:
+    """What many passing solutions have in place of a value that none has, whether or not it helps by itself."""
+    node = site.node
+    if site.type and node.kind in ("binary_expression", "method_invocation"):
+        usual = [piece for piece in pool.pieces(site.scope, site.type) if piece.surcharge < _USUAL]
+        sizes = [distance(node.text, piece.text) for piece in usual]
+        if 0 not in sizes:
+            for size, piece in zip(sizes, usual, strict=True):
+                if size <= min(NEAR, piece.size // 3):
+                    yield node, replace_expression(node, piece.text, piece.binds), size + 2 * piece.surcharge
 
 
 def actions(site: Site, pool: Pool) -> list[Piece]:

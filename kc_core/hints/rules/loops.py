@@ -8,6 +8,7 @@ from kc_core.java.edits import Edits, TextEdit
 from kc_core.java.layout import delete_statement, operator_of, statements_of
 from kc_core.java.patterns import one_line
 from kc_core.java.syntax import Node, unwrap
+from kc_core.java.types import is_immutable
 from kc_core.java.units import Unit, is_literal
 
 _ORDERINGS = ("<", "<=", ">", ">=")
@@ -112,10 +113,7 @@ def unchanging_condition(node: Node, unit: Unit) -> Iterator[Breach]:
         for token in condition.tokens()
         if token.kind == "identifier" and token.field not in ("name", "field")
     ]
-    steady = all(
-        v and v.role != "field" and ((v.type[0].islower() and "[" not in v.type) or v.type == "String")
-        for v in variables
-    )
+    steady = all(v and v.role != "field" and is_immutable(v.type) for v in variables)
     calls_helper = any(n.kind == "method_invocation" and not n.get("object") for n in condition.walk())
     if variables and steady and not calls_helper and not {v.name for v in variables if v} & written_names(node):
         remark = "Nothing in the loop changes this condition, so once the loop starts it never ends."
