@@ -6,12 +6,11 @@ from typing import Annotated
 
 import typer
 
-from kc_core.cli.app import EXIT_ERROR
+from kc_core.cli.app import run
 from kc_core.cli.export_options import EXPORT_HELP, HideNamesOption, reads_export
 from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
-from kc_core.terminal import printable
 
 command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -44,11 +43,7 @@ def show_class(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    try:
-        command(arguments, prog_name="kc-tui")
-    except (KcError, OSError) as error:
-        typer.echo(f"kc-tui: {printable(str(error))}", err=True)
-        sys.exit(EXIT_ERROR)
+    run(command, "kc-tui", arguments)
 
 
 if __name__ == "__main__":

@@ -66,8 +66,8 @@ class ClassApp(App[Exception]):
 
     @work(exclusive=True)
     async def _open(self, request: Request) -> None:
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
+        for closing in [self.pop_screen() for _ in self.screen_stack[1:]]:
+            await closing
         try:
             self.classroom = await self._loaded(request)
         except (KcError, OSError) as error:

@@ -63,10 +63,15 @@ class Classroom:
 
     def reports_on(self, attempt: Attempt, interrupted: Callable[[], bool]) -> list[MethodReport]:
         """What a student's editor would say about the attempt. It can take a second, so call it from a thread."""
-        with self._hinting:
-            problem = self.model.problems.get(attempt.problem) if attempt.problem else None
-            choices = {problem.signature.name: problem.key} if problem else {}
-            methods = self._hinter.analyse(attempt.submission.code, choices, interrupted).methods
+        from kc_core.hints.hinter import Abandoned
+
+        problem = self.model.problems.get(attempt.problem) if attempt.problem else None
+        choices = {problem.signature.name: problem.key} if problem else {}
+        try:
+            with self._hinting:
+                methods = self._hinter.analyse(attempt.submission.code, choices, interrupted).methods
+        except Abandoned:
+            return []
         return [method for method in methods if method.name in choices] or list(methods)
 
     @cached_property

@@ -1,8 +1,10 @@
 """How the report and the terminal screens alike word and arrange a class analysis."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import fmean
+
+from msgspec.structs import replace
 
 from kc_core.exports.records import counted
 from kc_core.mastery.measure import MARKS_COUNTED, MASTERED_FROM, WEAK_BELOW
@@ -59,6 +61,13 @@ def size_of(analysis: ClassAnalysis) -> str:
 
 def by_need(students: Iterable[Student]) -> list[Student]:
     return sorted(students, key=lambda s: (-s.need.urgency if s.need else 0, s.overall is None, s.overall or 0))
+
+
+def need_in_words(student: Student, analysis: ClassAnalysis, kc_names: Mapping[int, str]) -> str:
+    if not student.need:
+        return ""
+    stuck = tuple((analysis.problems[label].title, tries) for label, tries in student.need.stuck)
+    return replace(student.need, stuck=stuck).reason(kc_names)
 
 
 def class_means(analysis: ClassAnalysis) -> list[float | None]:

@@ -47,7 +47,7 @@ def read_folders(
     if rows:
         records = _with_scores(records, rows, tables[0].name, options, account)
     for record in records:
-        record.problem = record.problem or record.assignment or name
+        record.problem, record.is_project = record.problem or record.assignment or name, True
     return records
 
 

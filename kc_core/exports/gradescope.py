@@ -33,6 +33,7 @@ def read_gradescope(
         ).items():
             code[file[len(folder) :].partition("/")[0]][file] = java
         entries = _load(text, path)
+        _check_expansion(entries, len(text), path)
         if stray := len(code.keys() - entries.keys()):
             account.left_out["a folder that submission_metadata.yml does not list"] += stray
         maximum = max(map(_maximum, entries.values()), default=0)
@@ -40,8 +41,12 @@ def read_gradescope(
             for student, identity in list(_submitters(entry)) or [("", "")]:
                 namesakes[student].add(identity)
                 for attempt in (*_items(entry, "history"), entry):
-                    record = Record(f"{path}, {key}", student, assignment, assignment=assignment)
-                    record.score, record.time = _score(attempt), _text(attempt, "created_at")
+                    record = Record(f"{path}, {key}", student, assignment, assignment=assignment, is_project=True)
+                    record.score, record.time, record.tests = (
+                        _score(attempt),
+                        _text(attempt, "created_at"),
+                        _tests(attempt),
+                    )
                     record.maximum = f"{maximum}" if maximum and options.max_score is None else ""
                     projects.append((record, code[key] if attempt is entry else {}))
                     identities.append(identity)
@@ -71,6 +76,15 @@ def _load(text: str, path: str) -> dict[str, Any]:
     return entries
 
 
+def _check_expansion(entries: dict[str, Any], size: int, path: str) -> None:
+    """Written out in full, each attempt and test takes several characters; aliases could multiply them without end."""
+    for entry in entries.values():
+        for attempt in (*_items(entry, "history"), entry):
+            size -= (1 + len(_items(_get(attempt, "results"), "tests"))) * (1 + len(_items(entry, "submitters")))
+            if size < 0:
+                raise LimitError(f"{path} uses aliases to list more attempts and tests than it has characters")
+
+
 def _get(entry: Any, key: str) -> Any:
     """Ruby writes its own keys with a leading colon, and the autograder's without."""
     return entry.get(f":{key}", entry.get(key)) if isinstance(entry, dict) else None
@@ -93,17 +107,20 @@ def _submitters(entry: Any) -> Iterator[tuple[str, str]]:
         yield label(_text(submitter, "name")) or identity, identity
 
 
-def _tests(entry: Any) -> list[Any]:
-    return _items(_get(entry, "results"), "tests")
+def _tests(entry: Any) -> tuple[tuple[str, float, float], ...]:
+    return tuple(
+        (_text(test, "name"), number(_text(test, "score")) or 0, number(_text(test, "max_score")) or 0)
+        for test in _items(_get(entry, "results"), "tests")
+    )
 
 
 def _score(entry: Any) -> str:
     """The autograder's score, which its tests' maximum is for; `:score` adds marks given by hand."""
     if not is_blank(score := _text(_get(entry, "results"), "score")):
         return score
-    marks = [mark for test in _tests(entry) if (mark := number(_text(test, "score"))) is not None]
-    return str(sum(marks)) if marks else _text(entry, "score")
+    tests = _tests(entry)
+    return str(sum(points for _, points, _ in tests)) if tests else _text(entry, "score")
 
 
 def _maximum(entry: Any) -> float:
-    return sum(number(_text(test, "max_score")) or 0 for test in _tests(entry))
+    return sum(maximum for _, _, maximum in _tests(entry))

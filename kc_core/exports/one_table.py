@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
 
 from kc_core.errors import ExportError
 from kc_core.exports.files import has_suffix
@@ -64,6 +65,7 @@ def table_records(table: Table, options: ReadOptions) -> list[Record]:
             table.cells("attempt"),
             table.cells("order"),
             assignments,
+            repeat("problem" not in table.columns),
         )
     )
 

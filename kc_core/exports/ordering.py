@@ -1,5 +1,6 @@
 """Puts each student's attempts in the order they were made, whatever the order of the rows."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -43,9 +44,9 @@ def _counter(records: Sequence[Record]) -> tuple[list[float], _Scope]:
     """The order or attempt numbers, and the widest scope within which none repeats."""
     counters = []
     for cells in ([record.order for record in records], [record.attempt for record in records]):
-        values = [value for cell in cells if (value := number(cell)) is not None]
-        if len(values) == len(records):
-            counters.append(values)
+        numbers = list(map(number, cells))
+        if 2 * numbers.count(None) < len(numbers):
+            counters.append([math.inf if value is None else value for value in numbers])
     for scope in _SCOPES:
         for values in counters:
             if len({(r.student, scope(r), value) for r, value in zip(records, values, strict=True)}) == len(records):

@@ -6,6 +6,7 @@ from pathlib import Path
 from kc_core.errors import ExportError, LimitError
 from kc_core.exports.files import Files, has_suffix, open_files
 from kc_core.exports.folders import read_folders
+from kc_core.exports.methods import outcomes_within, problems_within
 from kc_core.exports.one_table import read_one_table
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.ordering import in_order
@@ -130,11 +131,19 @@ def _usable(records: list[Record], account: Account) -> list[Record]:
 def _submissions(records: list[Record], options: ReadOptions, account: Account) -> tuple[Submission, ...]:
     results = outcomes(records, options, account)
     when = times(records, options.date_order)
+    within = problems_within(records, account)
     attempts: Counter[tuple[str, str]] = Counter()
     submissions = []
     for row in in_order(records, when, account):
         record = records[row]
-        key = record.student, record.problem
-        attempts[key] += 1
-        submissions.append(Submission(*key, attempts[key], record.code, *results[row], record.assignment, when[row]))
+        parts, assignment = {record.problem: results[row]}, record.assignment
+        if record.problem in within:
+            parts, assignment = (
+                outcomes_within(record, results[row], within[record.problem], options),
+                assignment or record.problem,
+            )
+        for problem, outcome in parts.items():
+            key = record.student, problem
+            attempts[key] += 1
+            submissions.append(Submission(*key, attempts[key], record.code, *outcome, assignment, when[row]))
     return tuple(submissions)

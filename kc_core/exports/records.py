@@ -25,6 +25,8 @@ class Record:
     attempt: str = ""
     order: str = ""
     assignment: str = ""
+    is_project: bool = False  # a whole piece of homework, which may solve several problems
+    tests: tuple[tuple[str, float, float], ...] = ()  # each test's name, points and maximum
 
 
 @dataclass

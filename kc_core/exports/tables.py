@@ -6,8 +6,10 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from kc_core.errors import ExportError, LimitError
 from kc_core.exports.columns import find_columns, simplified
@@ -15,6 +17,7 @@ from kc_core.exports.files import Files, decode, has_suffix, open_archive
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
 MAX_COLUMNS = 1_000
+_ROW_BYTES, _CELL_BYTES = 64, 8
 _ROWS_ABOVE = 30  # titles and export details above the headings
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")  # unlike StringIO, it makes no second copy of the text
 
@@ -63,22 +66,33 @@ def read_tables(files: Files, name: str, chosen: Mapping[str, str]) -> list[Tabl
             raise ExportError(f"{name} is not a table that can be read; save it as CSV or xlsx, or give a .zip")
         is_json = has_suffix(name, ".jsonl", ".ndjson", ".json")
         sheets = {name: _json_rows(text, name) if is_json else _delimited_rows(text, name, chosen)}
-    tables = [table for title, rows in sheets.items() if (table := _table(title, iter(rows), chosen))]
+    tables = [table for title, rows in sheets.items() if (table := _table(title, _charged(rows, files), chosen))]
     if not tables:
         raise ExportError(f"{name} is empty")
     return tables
 
 
+def _charged(rows: Iterable[list[str]], files: Files) -> Iterator[list[str]]:
+    """A row takes memory however few bytes it was, so it counts against the size limit too."""
+    width = 0
+    for row in rows:
+        width = max(width, len(row))
+        files.reserve(_ROW_BYTES + _CELL_BYTES * width)
+        yield row
+
+
 def _table(name: str, rows: Iterator[list[str]], chosen: Mapping[str, str]) -> Table | None:
     numbered = ((number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
-    top = list(islice(numbered, _ROWS_ABOVE))
+    top = []
+    for number, row in islice(numbered, _ROWS_ABOVE):
+        if len(row) > MAX_COLUMNS:
+            raise LimitError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns")
+        top.append((number, row))
     if not top:
         return None
     at = max(range(len(top)), key=lambda at: _likeness(top[at][1], chosen))
     headings = top[at][1]
     width = len(headings)
-    if width > MAX_COLUMNS:
-        raise LimitError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns")
     table = Table(name, [heading.strip() for heading in headings], find_columns(headings, chosen), [], [])
     for part in (top[at + 1 :], numbered):
         for number, row in part:
@@ -157,16 +171,22 @@ def _sheets(content: bytes, name: str, files: Files) -> dict[str, Iterable[list[
             return f"{value * 100:.12g}%"
         return "" if value is None else unescape(str(value))
 
-    sheets: dict[str, Iterable[list[str]]] = {}
+    def rows(sheet: Any) -> Iterator[list[str]]:
+        with _opening(name):
+            sheet.reset_dimensions()  # many programs state them wrongly
+            for row in sheet.iter_rows():
+                yield [text(cell.value, cell.number_format) for cell in row[:MAX_COLUMNS]]
+
+    with _opening(name):
+        sheets = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    return {f"{name} (sheet {sheet.title})" if len(visible) > 1 else name: rows(sheet) for sheet in visible}
+
+
+@contextmanager
+def _opening(workbook: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # they are about styles, which are not read
-            workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            for sheet in workbook.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # many programs state them wrongly
-                    title = f"{name} (sheet {sheet.title})" if len(workbook.worksheets) > 1 else name
-                    rows = (row[: MAX_COLUMNS + 1] for row in sheet.iter_rows())
-                    sheets[title] = [[text(cell.value, cell.number_format) for cell in row] for row in rows]
+            yield
     except Exception as error:  # openpyxl has no error of its own for a damaged workbook
-        raise ExportError(f"cannot open the workbook {name}: {error}") from error
-    return sheets
+        raise ExportError(f"cannot open the workbook {workbook}: {error}") from error

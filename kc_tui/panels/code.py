@@ -1,7 +1,9 @@
 """A submission's code with its high-attention subtrees marked, or its difference from the previous attempt."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -13,10 +15,10 @@ from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
 from kc_core.mastery.results import Focus
 from kc_tui.panels.java import highlighted
-from kc_tui.text import MUTED, Part, lines, text
+from kc_tui.text import MUTED, lines, text
 
 MAX_SHOWN = 40_000  # characters
-_NO_CODE = "The export has no code for this attempt."
+_MARGIN = 9
 _LINES_ABOVE = 3
 
 
@@ -25,56 +27,73 @@ def letter(index: int) -> str:
     return chr(ord("a") + index % 26)
 
 
+class _Row(NamedTuple):
+    margin: Content
+    code: Content
+    is_notable: bool = False  # the view opens at the first such row
+
+
 class CodeView(VerticalScroll):
+    _rows: Sequence[_Row] = ()
+
     def compose(self) -> ComposeResult:
         yield Static()
 
-    def draw(self, code: str, focus: Sequence[Focus], faults: Sequence[Span], hide_comments: bool) -> None:
+    def draw(
+        self, code: str, focus: Sequence[Focus], faults: Sequence[Span], mistake: Span | None, hide_comments: bool
+    ) -> None:
         content, positions = _coloured(code, hide_comments), Lines(code)
-        margins: dict[int, str] = {}
+        letters: dict[int, str] = {}
         for index, subtree in enumerate(focus):
-            content = content.stylize("on $attention", *subtree.span)
+            content = _marked(content, subtree.span, "on $attention 55%")  # nested subtrees add up
             line = positions.position(subtree.span.start)[0]
-            margins[line] = margins.get(line, "") + letter(index)
+            letters[line] = letters.get(line, "") + letter(index)
         for span in faults:
-            content = content.stylize("bold underline $foreground on $weak-cell", *span)
+            content = _marked(content, span, "bold underline $foreground on $weak-cell")
+        if mistake:
+            content = _marked(content, mistake, "bold underline")
         faulty = [positions.position(span.start)[0] for span in faults]
+        notable = next(iter(faulty or letters), None)
         rows = [
-            text(
-                (f"{margins.get(number, '')[:3]:>3}", "bold $warning"),
-                (f"{number + 1:>3}", MUTED),
-                ("▸ " if number in faulty else "  ", "bold $weak-text"),
-                line.expand_tabs(4),
-            )
+            _Row(_margin(letters.get(number, ""), number, "▸" if number in faulty else ""), line, number == notable)
             for number, line in enumerate(content.split("\n"))
         ]
-        self._show(rows if code else [(_NO_CODE, MUTED)], len(code), next(iter(faulty or margins), 0))
+        self._show(rows if code else [_remark("The export has no code for this attempt.")], code)
 
     def draw_difference(self, before: str | None, code: str, hide_comments: bool) -> None:
-        if not before or not code or before == code:
-            reason = "This is the first attempt." if before is None else "The code is the same as before."
-            self._show([(reason if code and before != "" else "The export lacks the code to compare.", MUTED)], 0, 0)
+        if before is None:
+            self._show([_remark("This is the first attempt.")], "")
+        elif not before or not code:
+            self._show([_remark("The export lacks the code to compare.")], "")
+        else:
+            rows = list(_difference(*(_coloured(source, hide_comments).split("\n") for source in (before, code))))
+            same = [] if any(row.is_notable for row in rows) else [_remark("No line has changed, but for spacing.")]
+            self._show([*same, *rows], code)
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def _show(self, rows: Sequence[_Row], code: str) -> None:
+        cut = [_remark(f"Only the first {MAX_SHOWN:,} characters are shown.")] if len(code) > MAX_SHOWN else []
+        self._rows = [*rows, *cut]
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        """Long lines wrap clear of the margin."""
+        width = self.size.width - _MARGIN - 1
+        if width < 10:
             return
-        old, new = (_coloured(source, hide_comments).split("\n") for source in (before, code))
-        rows: list[Part] = []
-        changes = []
-        matcher = SequenceMatcher(None, [line.plain.strip() for line in old], [line.plain.strip() for line in new])
-        for kind, old_start, old_end, start, end in matcher.get_opcodes():
-            if kind == "equal":
-                rows += [_marked(" ", at, new[at], "") for at in range(start, end)]
-            else:
-                changes.append(len(rows))
-                rows += [_marked("-", at, old[at], "on $weak-cell 45%") for at in range(old_start, old_end)]
-                rows += [_marked("+", at, new[at], "on $mastered-cell 70%") for at in range(start, end)]
-        self._show(rows, len(code), next(iter(changes), 0))
-
-    def _show(self, rows: Sequence[Part], length: int, line: int) -> None:
-        cut = [(f"Only the first {MAX_SHOWN:,} characters are shown.", MUTED)] if length > MAX_SHOWN else []
-        self.query_one(Static).update(lines(*rows, *cut))
-        self.call_after_refresh(self._reveal, line)
-
-    def _reveal(self, line: int) -> None:
-        self.scroll_to(y=0 if line < self.size.height - _LINES_ABOVE else line - _LINES_ABOVE, animate=False)
+        shown: list[Content] = []
+        notable = []
+        for row in self._rows:
+            if row.is_notable:
+                notable.append(len(shown))
+            code = row.code.expand_tabs(4)
+            first, *rest = code.wrap(width) if code.cell_length > width else [code]
+            shown += [text(row.margin, first), *(text(" " * _MARGIN, more) for more in rest)]
+        self.query_one(Static).update(lines(*shown))
+        top = notable[0] - _LINES_ABOVE if notable and notable[0] >= self.size.height - _LINES_ABOVE else 0
+        self.call_after_refresh(self.scroll_to, y=top, animate=False)
 
 
 def _coloured(code: str, hide_comments: bool) -> Content:
@@ -82,6 +101,28 @@ def _coloured(code: str, hide_comments: bool) -> Content:
     return highlighted(without_comment_text(shown) if hide_comments else shown)
 
 
-def _marked(sign: str, number: int, line: Content, style: str) -> Content:
-    row = text((f"{sign:>3}", "bold"), (f"{number + 1:>3}  ", MUTED), line.expand_tabs(4))
-    return row.stylize_before(style) if style else row
+def _marked(content: Content, span: Span, style: str) -> Content:
+    """Styles the span but for each line's indentation."""
+    for part in re.compile(r"\S.*").finditer(content.plain, *span):
+        content = content.stylize(style, *part.span())
+    return content
+
+
+def _margin(marks: str, line: int, pointer: str = "") -> Content:
+    return text((f"{marks[:3]:>3}", "bold $warning"), (f"{line + 1:>4}", MUTED), (f"{pointer:<2}", "bold $weak-text"))
+
+
+def _remark(words: str) -> _Row:
+    return _Row(text(" "), text((words, MUTED)))
+
+
+def _difference(old: Sequence[Content], new: Sequence[Content]) -> Iterator[_Row]:
+    matcher = SequenceMatcher(None, [line.plain.strip() for line in old], [line.plain.strip() for line in new])
+    for kind, old_start, old_end, start, end in matcher.get_opcodes():
+        if kind == "equal":
+            yield from (_Row(_margin("", at), new[at]) for at in range(start, end))
+            continue
+        for at in range(old_start, old_end):
+            yield _Row(_margin("-", at), old[at].stylize_before("on $weak-cell 45%"), True)
+        for at in range(start, end):
+            yield _Row(_margin("+", at), new[at].stylize_before("on $mastered-cell 70%"), True)

@@ -42,17 +42,17 @@ class Evidence(Rows[int]):
             column(title, min(22, width - 26)),
             (f" #{attempt.submission.attempt:<3}", MUTED),
             column(outcome(attempt), 13),
-            (self._effect(attempt) if self._kc is None else self._marking(item), MUTED),
+            (self._effect(attempt) if self._kc is None else self._marking(item, width), MUTED),
         )
 
     def _effect(self, attempt: Attempt) -> str:
         return why_no_evidence(attempt) or ", ".join(self._classroom.kc_names[kc] for kc in attempt.at_fault)
 
-    def _marking(self, position: int) -> str:
+    def _marking(self, position: int, width: int) -> str:
         opportunity = self._opportunities[position]
         if position != opportunity.attempts[-1]:
             return ""
-        return f"mark {_mark(opportunity)}" + ("" if opportunity.solved else ": not passed yet")
+        return f"mark {_mark(opportunity)}" + ("" if opportunity.solved or width < 64 else ": not passed yet")
 
 
 def _mark(opportunity: Opportunity) -> str:

@@ -20,7 +20,7 @@ from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import column, text
 
-_CELL = 4
+_NARROWEST_CELL, _WIDEST_CELL = 4, 7
 _LONGEST_NAME = 22
 _CLASS_ROW = "Class mean"
 _LEGEND = text(
@@ -69,7 +69,7 @@ class Heatmap(Rows[Student]):
         self._means = class_means(analysis)
         names = [_CLASS_ROW, *map(self._classroom.name_of, analysis.students)]
         self._name_width = min(max(map(cell_len, names)), _LONGEST_NAME) + 2
-        self.virtual_size = Size(self._name_width + _CELL * len(self._columns), self.virtual_size.height)
+        self.virtual_size = Size(self._name_width + _NARROWEST_CELL * len(self._columns), self.virtual_size.height)
         students = self._sorted()
         self.show(students, next((at for at, s in enumerate(students) if student and s.name == student.name), 0))
 
@@ -96,20 +96,28 @@ class Heatmap(Rows[Student]):
         return "the mean of all KCs" if kc is None else self._classroom.kc_names[kc]
 
     @property
+    def _cell(self) -> int:
+        room = self.scrollable_content_region.width - self._name_width
+        return max(_NARROWEST_CELL, min(room // len(self._columns), _WIDEST_CELL))
+
+    @property
     def _first_column(self) -> int:
-        return -(-self.scroll_offset.x // _CELL)
+        return -(-self.scroll_offset.x // _NARROWEST_CELL)
 
     def render_line(self, y: int) -> Strip:
         width, plain = self.scrollable_content_region.width, self.rich_style
-        shown = range(self._first_column, len(self._columns))[: max(0, width - self._name_width) // _CELL]
+        shown = range(self._first_column, len(self._columns))[: max(0, width - self._name_width) // self._cell]
         index, _ = self._item_at(y)
         if y == 0:
             segments = [Segment(self._pointer(width), plain + Style(bold=True))]
         elif y == 1:
-            segments = [Segment(column(" KC", self._name_width).plain, plain)]
+            segments = [Segment(" KC".ljust(self._name_width - 1) + ("←" if shown.start else " "), plain)]
             for at in shown:
                 heading = "All" if self._columns[at] is None else self._columns[at]
-                segments.append(Segment(f"{heading:>3} ", plain + Style(bold=True, reverse=at == self._column)))
+                segments.append(
+                    Segment(f"{heading:>3} ".center(self._cell), plain + Style(bold=True, reverse=at == self._column))
+                )
+            segments.append(Segment("→" if shown.stop < len(self._columns) else "", plain))
         elif y == 2:
             row = self._row(f" {_CLASS_ROW}", plain, [self._means[at] for at in shown], None)
             segments = list(Segment.apply_style(row, post_style=Style(underline=True)))
@@ -126,7 +134,7 @@ class Heatmap(Rows[Student]):
     def _pointer(self, width: int) -> str:
         """The name of the cursor's KC, with a corner that points down at its column."""
         name = text(self._name_of_column(self.kc)).plain
-        x = self._name_width + (self._column - self._first_column) * _CELL + 2
+        x = self._name_width + (self._column - self._first_column) * self._cell + self._cell // 2
         if x + 2 + cell_len(name) > width and x > width // 2:
             return f"{column(name, min(cell_len(name), x - 1)).plain} ╮".rjust(x + 1)
         return " " * x + f"╭ {name}"
@@ -139,20 +147,20 @@ class Heatmap(Rows[Student]):
             shade = self.get_component_rich_style(f"heatmap--{level.name.lower()}")
             if at == cursor and self.has_focus:
                 shade = self.rich_style + Style(reverse=True, bold=True)
-            segments.append(Segment(cell, shade))
+            segments.append(Segment(cell.center(self._cell), shade))
         return segments
 
     def action_across(self, step: int) -> None:
         self._column = max(0, min(self._column + step, len(self._columns) - 1))
-        room = max(1, (self.scrollable_content_region.width - self._name_width) // _CELL)
+        room = max(1, (self.scrollable_content_region.width - self._name_width) // self._cell)
         first = min(self._column, max(self._first_column, self._column - room + 1))
-        self.scroll_to(x=first * _CELL, animate=False, immediate=True)
+        self.scroll_to(x=first * _NARROWEST_CELL, animate=False, immediate=True)
         self.refresh()
 
     def point_at(self, x: int) -> bool:
         before = self._column
         if x >= self._name_width:
-            self.action_across(self._first_column + (x - self._name_width) // _CELL - self._column)
+            self.action_across(self._first_column + (x - self._name_width) // self._cell - self._column)
         return self._column == before
 
     async def on_mouse_up(self, event: events.MouseUp) -> None:

@@ -23,4 +23,6 @@ class MasteryChart(Chart):
         times = [attempt.submission.time for attempt in student.attempts]
         self.border_subtitle = "by attempt, with its date" if all(times) else "by attempt"
         ticks = {x: f"{time:%d %b}" if time and all(times) else str(x) for x, time in enumerate(times, 1)}
-        self.plot([Series([*points, (len(times), points[-1][1])], "primary"), Series(points, "primary", "•")], ticks)
+        ends = [x for x, _ in points[1:]] + [len(times)]  # mastery holds until the next evidence
+        steps = [(x, value) for (start, value), end in zip(points, ends, strict=True) for x in (start, end)]
+        self.plot([Series(steps, "primary"), Series(points, "primary", "•")], ticks)

@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from kc_core.cli.legend import need_in_words
 from kc_core.mastery.results import Student
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
@@ -23,6 +24,6 @@ class NeedingHelp(Rows[Student]):
 
     def describe(self, item: Student, width: int) -> Content:
         name = text((self._classroom.name_of(item.name), "bold"))
-        reason = item.need.reason(self._classroom.kc_names) if item.need else ""
+        reason = need_in_words(item, self._classroom.analysis, self._classroom.kc_names)
         first, *rest = text(name, " ", (reason, MUTED)).wrap(max(width, 10))
         return lines(first, text("  ", Content(" ").join(line.rstrip() for line in rest)))

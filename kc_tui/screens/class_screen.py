@@ -30,7 +30,7 @@ class ClassScreen(Page):
         Binding("k", "open_kc", "KC"),
         Binding("s", "sort", "Sort"),
         Binding("a", "choose_assignment", "Assignment"),
-        Binding("p", "set_pass_mark", "Pass mark"),
+        Binding("p", "set_pass_mark", "Pass mark", show=False),
         Binding("t", "train", "Train", show=False),
     ]
 
@@ -53,9 +53,14 @@ class ClassScreen(Page):
         analysis = self.classroom.analysis
         said = [*warnings(analysis), *(["Press t to train."] if analysis.unknown_problems else [])]
         idle = sum(count for standing, count in analysis.counts.items() if standing is not Standing.EVIDENCE)
-        counts = f"No evidence in {counted(idle, 'attempt')}; {sum(analysis.export.left_out.values()):,} left out."
+        counts = f"no evidence in {counted(idle, 'attempt')}"
+        if left_out := sum(analysis.export.left_out.values()):
+            counts += f", {counted(left_out, 'row')} left out"
+        pass_mark = self.classroom.request.options.pass_mark
         notice = text(
-            ("i", "bold $primary"), " Notes  ", ("".join(f"{one} " for one in said), "bold $warning"), (counts, MUTED)
+            ("".join(f"{one} " for one in said), "bold $warning"),
+            *(("i", "bold $primary"), " Notes", (f": {counts}  ", MUTED)),
+            *(("p", "bold $primary"), " Pass mark", (f": {pass_mark * 100:g}%" if pass_mark else "", MUTED)),
         )
         self.query_one("#notice", Static).update(notice)
 

@@ -10,9 +10,7 @@ from textual.containers import Container
 from textual.worker import get_current_worker
 
 from kc_core.errors import KcError
-from kc_core.hints.hinter import Abandoned
 from kc_core.hints.results import MethodReport
-from kc_core.java.syntax import Span
 from kc_core.mastery.results import Attempt, Occurrence
 from kc_tui.classroom import Classroom
 from kc_tui.panels.code import CodeView
@@ -75,18 +73,12 @@ class SubmissionScreen(Page):
             view.draw_difference(before, attempt.submission.code, classroom.hide_names)
         else:
             view.border_title = heading + when
-            view.draw(
-                attempt.submission.code,
-                attempt.focus,
-                [hint.span for hint in hints] or self._mistake(),
-                classroom.hide_names,
-            )
+            made = [one.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)]
+            faults = [hint.span for hint in hints]
+            view.draw(attempt.submission.code, attempt.focus, faults, next(iter(made), None), classroom.hide_names)
         if self._alike:
             view.border_subtitle = f"same mistake: {self._among_alike + 1} of {len(self._alike)}"
         self.query_one(Findings).draw(classroom, attempt, self._reports)
-
-    def _mistake(self) -> list[Span]:
-        return [one.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)]
 
     @work(thread=True, exclusive=True)
     def _find_hints(self, attempt: Attempt) -> None:
@@ -94,11 +86,10 @@ class SubmissionScreen(Page):
         reports: Sequence[MethodReport] | str
         try:
             reports = self.classroom.reports_on(attempt, lambda: worker.is_cancelled)
-        except Abandoned:
-            return
         except KcError as error:
             reports = str(error)
-        self.call_later(self._show_hints, attempt, reports)
+        if not worker.is_cancelled:
+            self.call_later(self._show_hints, attempt, reports)
 
     def _show_hints(self, attempt: Attempt, reports: Sequence[MethodReport] | str) -> None:
         if attempt is self.attempt:

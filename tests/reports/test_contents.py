@@ -1,0 +1,81 @@
+"""What the tables and the page hold, for a fixed analysis."""
+
+import csv
+import io
+import re
+
+import pytest
+
+from kc_core.cli.export_tables import table_bytes
+from kc_core.cli.findings import Findings
+from kc_core.cli.report_page.page import render
+from tests.tui.fixed_class import HOSTILE, NAMES, fixed_analysis, fixed_model
+
+KINDS = ["mastery", "predictions", "qmatrix", "datashop"]
+
+
+def findings(hide_names=False, **analysis):
+    return Findings(fixed_analysis(**analysis), fixed_model().kcs, hide_names)
+
+
+def table(kind, found):
+    text = table_bytes(kind, found).decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text), delimiter="\t" if kind == "datashop" else ","))
+
+
+def test_mastery_is_blank_where_a_kc_is_not_met():
+    rows = table("mastery", findings())
+    assert rows[0] == ["SubjectID", "Overall", "comparing with a bound", "adding up", "cutting text"]
+    assert rows[1] == ["Ada", "0.1000", "0.1000", "", ""]
+    assert rows[6] == ["Fay", "0.7750", "0.7000", "0.8750", "0.7500"]
+
+
+def test_the_q_matrix():
+    rows = table("qmatrix", findings())
+    assert ["atLeast", "1", "1", "0"] in rows
+    assert ["richEnough", "1", "0", "1"] in rows
+
+
+def test_datashop_steps_count_opportunities_in_time_order():
+    headings, *rows = table("datashop", findings())
+    steps = [dict(zip(headings, row, strict=True)) for row in rows]
+    assert [step["Row"] for step in steps] == [str(n + 1) for n in range(len(steps))]
+    own = [s for s in steps if s["Anon Student Id"] == "Fay" and s["KC (Patterns)"] == "comparing with a bound"]
+    assert [s["Opportunity (Patterns)"] for s in own] == ["1", "2", "3", "4"]
+    assert [s["First Attempt"] for s in own] == ["incorrect", "incorrect", "correct", "correct"]
+    assert own[0]["First Transaction Time"] == "2026-02-02 01:00:00"
+    assert own[0]["Correct Transaction Time"] == "2026-02-02 02:00:00"
+
+
+@pytest.mark.parametrize("kind", ["mastery", "predictions", "datashop"])
+def test_no_cell_is_a_formula_or_an_escape_sequence(kind):
+    cells = {cell for row in table(kind, findings(names=[*HOSTILE, "+1+1", "@x", "a;=1+1"])) for cell in row}
+    assert {"'=SUM(A1)", "'+1+1", "'@x", "a;'=1+1", "a[/b]", "<script>alert(1)</script>"} <= cells
+    assert not any("\x1b" in cell for cell in cells)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_row_of_a_simulated_class_is_marked(kind):
+    headings, *rows = table(kind, findings(simulated=True))
+    assert headings[-1] == "Simulated"
+    assert {row[-1] for row in rows} == {"true"}
+
+
+def test_the_page_of_a_simulated_class_is_marked():
+    assert "This class is simulated" in render(findings(simulated=True))
+    assert "simulated" not in render(findings())
+
+
+def test_hidden_names_appear_nowhere():
+    hidden = findings(hide_names=True)
+    for text in [render(hidden), *(table_bytes(kind, hidden).decode() for kind in KINDS)]:
+        assert not re.search(rf"\b({'|'.join(NAMES)})\b", text)
+    assert "Student 12" in render(hidden)
+
+
+def test_the_page_escapes_names_and_code():
+    page = render(findings(names=HOSTILE[2:] + NAMES, title="</title><b>"))
+    assert "&lt;script&gt;alert(1)" in page
+    assert "<script" not in page
+    assert "</title><b>" not in page
+    assert "\x1b" not in page

@@ -1,0 +1,108 @@
+import re
+
+import pytest
+
+from tests.tui.driver import fixed_app, opened
+from tests.tui.fixed_class import NAMES
+
+
+def heatmap(terminal):
+    """The students' rows that are on screen, each as its name and cells."""
+    below = terminal.lines[terminal.lines.index(terminal.line_with("Class mean")) + 1 :]
+    return [re.findall(r"[\w!·]+", line) for line in below if line[0] in "┃│"]
+
+
+async def test_shows_what_to_reteach_and_to_whom():
+    async with opened() as terminal:
+        assert "CS 101 · 12 students, 4 problems" in terminal.lines[0]
+        assert re.search(r"1 comparing with a bound +1/12.*Ada weak in comparing with a bound", terminal.lines[2])
+        assert heatmap(terminal)[0] == ["Ada", "10!", "10!", "·", "·"]
+        assert "2 rows left out" in terminal.text
+        await terminal.shows("q Quit")
+        assert "SIMULATED" not in terminal.text
+
+
+async def test_sorts_by_need_by_column_and_by_name():
+    async with opened() as terminal:
+        await terminal.press("right", "right", "s")
+        assert "sorted by cutting text" in terminal.text
+        await terminal.press("end")
+        assert heatmap(terminal)[-1][0] == "Ada"  # not met yet comes after the weakest and the strongest
+        await terminal.press("s")
+        assert [row[0] for row in heatmap(terminal)][:3] == ["Ada", "Ben", "Cleo"]
+        await terminal.press("s")
+        assert "sorted by need" in terminal.text
+
+
+async def test_filters_by_assignment():
+    async with opened() as terminal:
+        await terminal.press("a", "down", "enter")
+        await terminal.shows("2 problems")
+        assert "Week 1" in terminal.lines[0]
+        assert "cutting text" not in terminal.text
+        await terminal.press("a", "enter")
+        await terminal.shows("4 problems")
+
+
+async def test_names_are_hidden_on_every_screen_and_in_comments():
+    async with opened() as terminal:
+        await terminal.press("enter", "n")
+        for keys in [(), ("tab", "enter"), ("d",), ("k",), ("up",), ("slash",), ("escape",) * 4]:
+            await terminal.press(*keys)
+            assert not re.search(rf"\b({'|'.join(NAMES)})\b", terminal.text)
+            assert "NAMES HIDDEN" in terminal.text or keys == ("slash",)
+        assert heatmap(terminal)[0][0] == "Student"
+        await terminal.press("n")
+        assert heatmap(terminal)[0][0] == "Ada"
+
+
+async def test_search_finds_students_and_kcs():
+    async with opened() as terminal:
+        await terminal.press("slash", *"nun", "enter")
+        assert re.match(r" Student +Núñez", terminal.lines[0])
+        await terminal.press("slash", *"zz")
+        assert "No student or KC has that name" in terminal.text
+        await terminal.type("adding")
+        assert re.match(r" KC 2 +adding up", terminal.lines[0])
+
+
+async def test_help_notes_and_themes():
+    async with opened() as terminal:
+        await terminal.press("question_mark")
+        assert "right first time" in terminal.text
+        await terminal.press("escape", "i")
+        assert "Left out, no student: 2." in terminal.text
+        assert "A note from the reader." in terminal.text
+        await terminal.press("escape", "escape", "l")
+        assert "Class mean" in terminal.text
+        assert not terminal.app.current_theme.dark
+
+
+async def test_the_mouse_selects_and_then_opens():
+    async with opened() as terminal:
+        await terminal.click("Cleo")
+        assert "▸Cleo" in terminal.text
+        await terminal.click("Cleo")
+        assert re.match(r" Student +Cleo", terminal.lines[0])
+        await terminal.press("escape")
+        await terminal.click("adding up")
+        await terminal.click("adding up")
+        assert re.match(r" KC 2 +adding up", terminal.lines[0])
+
+
+async def test_a_large_class_scrolls_and_a_narrow_terminal_pans():
+    app = fixed_app(names=[f"a-student-with-a-long-id-{n}"[n // 1000 :] for n in range(500)])
+    async with opened(app, size=(38, 24)) as terminal:
+        assert "→" in terminal.line_with(" KC  ")
+        await terminal.press("end", "right", "right", "right")
+        assert "adding up" in terminal.lines[terminal.lines.index(terminal.line_with(" KC  ")) - 1]
+        assert "←" in terminal.line_with(" KC  ")
+        assert "▸a-student" in terminal.lines[-4]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (20, 6)])
+async def test_a_simulated_class_is_marked_on_every_screen(size):
+    async with opened(fixed_app(simulated=True), "SIMULATED", size) as terminal:
+        for keys in [("right", "enter"), ("k",)]:
+            await terminal.press(*keys)
+            assert "SIMULATED"[: size[0] // 4] in terminal.lines[0]

@@ -1,0 +1,41 @@
+"""How each screen looks. After a deliberate change: pytest tests/tui --snapshot-update."""
+
+import pytest
+
+from kc_tui.classroom import Classroom
+from tests.tui.driver import Terminal, fixed_app
+
+SCREENS = {
+    "class": (["right", "down"], (80, 24)),
+    "class-light-names-hidden": (["l", "n"], (130, 36)),
+    "student": (["down", "right", "enter"], (80, 24)),
+    "student-wide": (["down", "enter"], (130, 36)),
+    "kc": (["k"], (80, 24)),
+    "submission": (["k", "enter"], (80, 24)),
+    "difference": (["k", "enter", "m", "right", "d"], (130, 36)),
+    "help": (["question_mark"], (80, 24)),
+}
+
+
+def visiting(keys):
+    async def visit(pilot):
+        terminal = Terminal(pilot)
+        await terminal.shows("Class mean")
+        await terminal.press(*keys)
+        await pilot.app.workers.wait_for_complete()
+        await terminal.shows("Esc closes" if "question_mark" in keys else "Quit")
+
+    return visit
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_screen(name, snap_compare, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(Classroom, "reports_on", lambda *_: [])  # the wording of hints has its own tests
+    keys, size = SCREENS[name]
+    assert snap_compare(fixed_app(), terminal_size=size, run_before=visiting(keys))
+
+
+def test_without_colour(snap_compare, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert snap_compare(fixed_app(), run_before=visiting(["right", "down"]))
