@@ -16,7 +16,8 @@ from benchmarks.timing import Row, show
 
 LARGE_LINES = 2000
 SITTING_EDITS = 2000
-TIMED_EDITS = 40
+ROUNDS = 5
+EDITS_A_ROUND = 20
 LAUNCHES = 5
 
 KC_LSP = ("-m", "kc_lsp")
@@ -130,9 +131,10 @@ async def edit_rows() -> list[Row]:
             await editor.open(f"untitled:{lines}", homework(lines, failing=True))
         for failing in (False, True):
             seconds: dict[int, list[float]] = {0: [], LARGE_LINES: []}
-            for _ in range(TIMED_EDITS):
+            for _ in range(ROUNDS):  # the files take turns, so that a busy spell slows both
                 for lines, taken in seconds.items():
-                    taken.append(await editor.edit(f"untitled:{lines}", homework(lines, failing), failing))
+                    for _ in range(EDITS_A_ROUND):
+                        taken.append(await editor.edit(f"untitled:{lines}", homework(lines, failing), failing))
             alone, large = (1000 * statistics.median(taken) for taken in seconds.values())
             what = f"kc-lsp edit of a {'failing' if failing else 'passing'} method in {LARGE_LINES:,} lines"
             rows.append(Row(what, large, "ms", "the method alone", alone))

@@ -21,9 +21,8 @@ def main() -> None:
     if sys.stdin.isatty():
         print("kc-lsp is waiting for an editor. To see hints in a terminal, use: kc check FILE", file=sys.stderr)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
-    logging.getLogger("kc_lsp").setLevel(logging.INFO)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool would only slow the start
-    protocol_output = _reserve_stdout()
+    protocol_input, protocol_output = _reserve_stdio()
 
     gc.disable()  # these imports make many objects and no garbage
     from kc_lsp.features import build_server
@@ -31,14 +30,15 @@ def main() -> None:
     server = build_server(arguments.model, run=not arguments.no_run)
     gc.freeze()
     gc.enable()
-    server.start_io(stdout=protocol_output)
+    server.start_io(protocol_input, protocol_output)
     sys.exit(0 if server.was_shut_down else 1)
 
 
-def _reserve_stdout() -> BinaryIO:
-    """The real stdout. Whatever else prints from now on, native libraries too, lands on stderr."""
-    reserved = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+def _reserve_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """The real stdin and stdout, for the protocol alone."""
+    reserved = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # on Windows, loading numpy can wait for a pending read of stdin
+    os.dup2(2, 1)  # whatever prints, native libraries too, lands on stderr
     return reserved
 
 

@@ -39,13 +39,12 @@ def _describe(checked: Checked, offset: int, page: Page) -> Span | None:
 def _describe_hint(hint: Hint, method: MethodReport, depth: Depth, page: Page) -> None:
     page.paragraph(hint.kc.description, lead=f"{hint.kc.name}:")
     if hint.example:
-        page.paragraph("An example that goes wrong:")
-        page.code(hint.example, language="text")
+        page.quote("What goes wrong:", hint.example)
     if hint.pattern:
         page.paragraph("A pattern to try:")
-        page.code(hint.pattern)
+        page.java(hint.pattern)
     # A worked example shows the pattern, and one from the same problem could be the answer.
     worked = next((example for example in hint.kc.examples if example.problem != method.problem), None)
     if worked and depth.allows(Depth.PATTERN):
         page.paragraph(f"The same idea in another problem, {worked.problem}:")
-        page.code(worked.code)
+        page.java(worked.code)

@@ -22,9 +22,14 @@ class Page:
             lead, text = lead and f"**{_escape(lead)}**", _escape(text)
         self._blocks.append(f"{lead} {text}".strip())
 
-    def code(self, text: str, language: str = "java") -> None:
-        fence = "`" * (1 + max([2, *map(len, re.findall("`+", text))]))
-        self._blocks.append(f"{fence}{language}\n{text}\n{fence}" if self._markdown else text)
+    def quote(self, label: str, line: str) -> None:
+        """A short piece of code on the same line as its label."""
+        line, fence = " ".join(line.splitlines()), _fence(line)
+        self._blocks.append(f"{_escape(label)} {fence} {line} {fence}" if self._markdown else f"{label} {line}")
+
+    def java(self, text: str) -> None:
+        fence = _fence(text, shortest=3)
+        self._blocks.append(f"{fence}java\n{text}\n{fence}" if self._markdown else text)
 
     def content(self) -> types.MarkupContent:
         kind = types.MarkupKind.Markdown if self._markdown else types.MarkupKind.PlainText
@@ -38,3 +43,7 @@ def without_links(message: str) -> str:
 
 def _escape(text: str) -> str:
     return _ACTIVE.sub(r"\\\g<0>", text)
+
+
+def _fence(text: str, shortest: int = 1) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -51,6 +51,6 @@ def load(source: ModelSource, wanted: Depth | None, run: bool) -> LoadedModel:
 def _stamp(folder: Path) -> frozenset[tuple[str, int, int, int]]:
     try:
         stats = {file.name: file.stat() for file in folder.iterdir()}
-    except OSError:
+    except (OSError, ValueError):
         return frozenset()  # loading will say what is wrong
     return frozenset((name, stat.st_ino, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items())

@@ -57,11 +57,14 @@ def test_a_student_reads_dismisses_and_fixes_a_hint(vsix, tmp_path, homework, en
     assert not ran.exists()
 
 
-def test_with_no_server_the_extension_installs_its_own(vsix, tmp_path, homework, environment):
+def test_with_no_server_the_extension_installs_its_own_even_in_an_untrusted_folder(
+    vsix, tmp_path, homework, environment
+):
     ran = plant_programs(homework.parent)
     folders = [folder for folder in environment["PATH"].split(os.pathsep) if not shutil.which("kc-lsp", path=folder)]
     path = os.pathsep.join([str(Path(sys.base_prefix) / "bin"), *folders])
-    with open_vscode(vsix, tmp_path, homework, environment | {"PATH": path}) as window:
+    with open_vscode(vsix, tmp_path, homework, environment | {"PATH": path}, trusted=False) as window:
+        expect(window.page.locator(".statusbar")).to_contain_text("Restricted Mode")
         expect(window.status).to_contain_text("click to install")
         window.notifications.get_by_role("button", name="Install", exact=True).click()
         expect(window.squiggles).to_have_count(1, timeout=INSTALL_MILLISECONDS)

@@ -25,6 +25,7 @@ QUIET_SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.enableExperiments": False,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -39,12 +40,12 @@ def build_extension():
 
 
 @contextmanager
-def open_vscode(vsix, home, file, environment, size=(1100, 700), scale=1):
-    """A window that shows `file`, with its folder as the trusted workspace."""
+def open_vscode(vsix, home, file, environment, trusted=True, size=(1100, 700), scale=1):
+    """A window that shows `file`, with its folder as the workspace."""
     password = secrets.token_hex()
     # VSCODE_CLI keeps this PATH, which a login shell's would otherwise replace.
     environment = environment | {"PASSWORD": password, "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
-    with _code_server(vsix, home, environment) as address, sync_playwright() as playwright:
+    with _code_server(vsix, home, environment, trusted) as address, sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[only_loopback])
         page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
@@ -61,13 +62,13 @@ def open_vscode(vsix, home, file, environment, size=(1100, 700), scale=1):
 
 
 @contextmanager
-def _code_server(vsix, home, environment):
+def _code_server(vsix, home, environment, trusted):
     (home / "data" / "User").mkdir(parents=True, exist_ok=True)
     (home / "data" / "User" / "settings.json").write_text(json.dumps(QUIET_SETTINGS), encoding="utf-8")
     command = ["code-server", "--config", home / "config.yaml", "--disable-telemetry", "--disable-update-check"]
     command += ["--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
     subprocess.run([*command, "--install-extension", shutil.copy(vsix, home)], env=environment, check=True)
-    command += ["--bind-addr", "127.0.0.1:0", "--disable-proxy", "--disable-workspace-trust"]
+    command += ["--bind-addr", "127.0.0.1:0", "--disable-proxy", *["--disable-workspace-trust"] * trusted]
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as server:

@@ -100,5 +100,6 @@ async def test_without_running_a_hint_is_only_information(tmp_path):
     wrong = ["if (a > b) { return a - b; } return b * 2;", "int total = a * b; return total;", "return a - b + 20;"]
     async with start(tmp_path, "--no-run", "--stdio", "--clientProcessId=1") as editor:
         files = [await editor.open(java_file(f"public int sortaSum(int a, int b) {{ {body} }}")) for body in wrong]
+        files.append(await editor.open(java_file(OFF_BY_ONE)))
     found = {(found.data["basis"], found.severity) for file in files for found in file.diagnostics}
     assert found == {("learned", types.DiagnosticSeverity.Information)}

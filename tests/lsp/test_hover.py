@@ -9,12 +9,13 @@ from tests.lsp.homework import CORRECT, OFF_BY_ONE, java_file
 from tests.lsp.session import copy_model, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
+TEXT = ("text", "code_inline")
 
 
 def rendered(hover):
     """The words and the blocks of code that an editor would show."""
     blocks = MarkdownIt().parse(hover.contents.value)
-    words = "".join(part.content for block in blocks for part in block.children or () if part.type == "text")
+    words = "".join(part.content for block in blocks for part in block.children or () if part.type in TEXT)
     return words, [block.content.strip() for block in blocks if block.type == "fence"]
 
 
@@ -27,11 +28,11 @@ async def test_a_hint_shows_its_kc_example_pattern_and_a_worked_example_from_els
     [found] = file.diagnostics
     hover = await file.hover(found.range.start)
     kc = kc_named(found.data["kc"])
-    words, (example, pattern, *worked) = rendered(hover)
+    words, (pattern, *worked) = rendered(hover)
     assert hover.range == found.range
     assert kc.name in words
     assert kc.description in words
-    assert example.endswith("returns 19; expected 20")
+    assert "returns 19; expected 20" in words
     assert pattern == found.data["pattern"]
     assert worked == [other.code.strip() for other in kc.examples if other.problem != "sortaSum"][:1]
 

@@ -22,6 +22,16 @@ def test_a_paragraph_renders_as_its_own_text(text):
 @given(texts)
 def test_code_cannot_leave_its_block(text):
     page = Page(markdown=True)
-    page.code(text)
+    page.java(text)
     [block] = MarkdownIt().parse(page.content().value)
     assert (block.type, block.content) == ("fence", text + "\n")
+
+
+@settings(derandomize=True, deadline=None)
+@given(texts)
+def test_a_quote_cannot_leave_its_span(text):
+    page = Page(markdown=True)
+    page.quote("See", text)
+    _, inline, _ = MarkdownIt().parse(page.content().value)
+    _, quoted = inline.children
+    assert (quoted.type, quoted.content) == ("code_inline", " ".join(text.splitlines()))
