@@ -1,6 +1,7 @@
 """From an export and a model to everything that an instructor sees."""
 
 from kc_core.exports.submissions import Export
+from kc_core.mastery.collector import collected_once
 from kc_core.mastery.evidence import gather_evidence
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.mastery.summary import summarise
@@ -9,12 +10,14 @@ from kc_core.model.model import Model
 from kc_core.progress import Progress, silent
 
 
+@collected_once()
 def analyse_class(export: Export, model: Model, progress: Progress = silent, cache: bool = True) -> ClassAnalysis:
     """Within `parallel.workers`, submissions are read on several cores."""
     evidence = gather_evidence(export, model, progress, cache)
     return summarise(export, *add_trajectories(evidence, model, cache))
 
 
+@collected_once()
 def for_assignment(analysis: ClassAnalysis, assignment: str) -> ClassAnalysis:
     """The analysis of one assignment's attempts alone. Predictions still draw on all that came before."""
     attempts = {

@@ -1,17 +1,19 @@
 """Decides what each attempt is evidence of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from kc_core.exports.submissions import Export, Submission
 from kc_core.mastery.cache import cached, model_key
-from kc_core.mastery.reading import Code, CodeReading, read_codes
-from kc_core.mastery.results import Attempt, Standing
+from kc_core.mastery.reading import SUSPECTS, Code, CodeReading, match_labels, read_codes
+from kc_core.mastery.results import Attempt, Focus, Standing
 from kc_core.model.model import Model
 from kc_core.progress import Progress
 
 MAX_AT_FAULT = 2
-RIVAL_ATTENTION = 0.8  # a second KC shares the blame only with this much of the first one's attention
+RIVAL_ATTENTION = 0.3  # a second KC shares the blame only with this much of the first one's attention
 
 
 class _Readings(NamedTuple):
@@ -26,8 +28,9 @@ def gather_evidence(export: Export, model: Model, progress: Progress, cache: boo
         return list(dict.fromkeys(_code(one, keys) for one in export.submissions if one.problem in keys))
 
     def read() -> _Readings:
-        matched = model.problems.match(export.submissions).problems
-        keys = {label: problem.key for label, problem in matched.items() if model.networks.knows(problem.key)}
+        progress("Recognising problems", 0, 1)
+        keys = match_labels(export.submissions, model)
+        progress("Recognising problems", 1, 1)
         return _Readings(keys, read_codes(distinct(keys), model, progress))
 
     def inputs() -> Iterable[object]:
@@ -36,46 +39,70 @@ def gather_evidence(export: Export, model: Model, progress: Progress, cache: boo
 
     keys, readings = cached(inputs(), read, _Readings) if cache else read()
     by_code = dict(zip(distinct(keys), readings, strict=True))
-    students: dict[str, list[Attempt]] = {}
-    made: set[tuple[object, ...]] = set()
-    for submission in export.submissions:
-        reading = by_code[_code(submission, keys)] if submission.problem in keys else CodeReading(Standing.UNKNOWN)
-        # With the outcome, since code that a regrade passes is news.
-        sameness = submission.student, submission.problem, reading.identity or submission.code, submission.passed
-        attempt = _attempt(submission, keys.get(submission.problem), reading, sameness in made)
-        students.setdefault(submission.student, []).append(attempt)
-        made.add(sameness)
-    return students
+    unknown = CodeReading(Standing.UNKNOWN)
+    students: dict[str, list[tuple[Submission, CodeReading]]] = {}
+    for one in export.submissions:
+        students.setdefault(one.student, []).append(
+            (one, by_code[_code(one, keys)] if one.problem in keys else unknown)
+        )
+    return {name: _attempts(own, keys) for name, own in students.items()}
 
 
 def _code(submission: Submission, keys: dict[str, str]) -> Code:
-    return Code(keys[submission.problem], submission.code, submission.passed is None)
+    return Code(keys[submission.problem], submission.code, submission.passed)
 
 
-def _attempt(submission: Submission, key: str | None, reading: CodeReading, repeated: bool) -> Attempt:
+def _attempts(history: Sequence[tuple[Submission, CodeReading]], keys: dict[str, str]) -> list[Attempt]:
+    # With the outcome, since the same code is news when a regrade passes it.
+    sameness = [(one.problem, reading.identity or one.code, one.passed) for one, reading in history]
+    first_made = {same: position for position, same in reversed(list(enumerate(sameness)))}
+    attempts = []
+    solutions: dict[str, CodeReading] = {}  # for each problem, the next code to pass
+    for position in reversed(range(len(history))):
+        submission, reading = history[position]
+        repeated = first_made[sameness[position]] < position
+        attempts.append(
+            _attempt(submission, keys.get(submission.problem), reading, repeated, solutions.get(submission.problem))
+        )
+        if reading.passed and reading.digests:
+            solutions[submission.problem] = reading
+    return attempts[::-1]
+
+
+def _attempt(
+    submission: Submission, key: str | None, reading: CodeReading, repeated: bool, solution: CodeReading | None
+) -> Attempt:
     scored = submission.passed is not None
     passed, score = (submission.passed, submission.score) if scored else (reading.passed, reading.score)
-    standing = reading.standing
+    standing, focus = reading.standing, reading.subtrees[: reading.high]
     if repeated and standing in (Standing.EVIDENCE, Standing.BROKEN, Standing.NO_METHOD):
         standing = Standing.REPEAT
     elif standing is Standing.EVIDENCE and passed is None:
         standing = Standing.NO_OUTCOME
-    shown: tuple[int, ...] = ()
-    at_fault: tuple[int, ...] = ()
-    if standing is Standing.EVIDENCE and passed:
-        shown = tuple(sorted({focus.kc for focus in reading.focus}))
-    elif standing is Standing.EVIDENCE and reading.focus:
-        enough = RIVAL_ATTENTION * reading.focus[0].attention
-        at_fault = tuple(dict.fromkeys([focus.kc for focus in reading.focus if focus.attention >= enough]))
-    return Attempt(
-        submission,
-        key,
-        standing,
-        passed,
-        score,
-        shown,
-        at_fault[:MAX_AT_FAULT],
-        reading.focus,
-        reading.failing,
-        tokens=reading.tokens,
+    attempt = Attempt(
+        submission, key, standing, passed, score, focus=focus, failing=reading.failing, tokens=reading.tokens
     )
+    if standing is not Standing.EVIDENCE:
+        return attempt
+    if passed:
+        return replace(attempt, shown=tuple(sorted({one.kc for one in focus})))
+    suspected = _blamed(reading.subtrees)
+    faults = (solution and _blamed(_changed(reading, solution))) or suspected
+    focus = tuple(dict.fromkeys([*faults.values(), *focus]))
+    return replace(attempt, at_fault=tuple(faults), focus=focus, suspected=tuple(suspected))
+
+
+def _changed(failing: CodeReading, solution: CodeReading) -> list[Focus]:
+    """The suspects that the student did not keep: what still stands in their passing code was not the fault."""
+    suspects = zip(failing.subtrees[:SUSPECTS], failing.digests, strict=False)
+    return [one for one, digest in suspects if failing.digests.count(digest) > solution.digests.count(digest)]
+
+
+def _blamed(suspects: Sequence[Focus]) -> dict[int, Focus]:
+    """The KCs of the likeliest suspects, each with its subtree."""
+    blamed: dict[int, Focus] = {}
+    for suspect in suspects:
+        if len(blamed) == MAX_AT_FAULT or suspect.attention < RIVAL_ATTENTION * suspects[0].attention:
+            break
+        blamed.setdefault(suspect.kc, suspect)
+    return blamed

@@ -1,19 +1,22 @@
-"""The one definition of mastery.
-
-Each problem in which a KC came up earns one mark for it: 1 if it was right first time, 1/2 after one failed attempt
-that counted against it, 1/3 after two, and so on, and 0 while the problem is not passed. Everyone starts with one mark
-of 1/2, and mastery is the average of the latest marks.
-"""
+"""The one definition of mastery."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from kc_core.mastery.results import Attempt, Level, Mastery, Opportunity, Student
 
-STARTING_MARK = 0.5  # so that one problem alone proves little
-MARKS_COUNTED = 8
+STARTING_RIGHT, STARTING_WRONG = 2, 1  # so that one problem alone proves little
+MOST_WRONG = 5  # in one problem, so that one bad evening does not outweigh a term
+PROBLEMS_COUNTED = 12
+MARKS_COUNTED = PROBLEMS_COUNTED
 WEAK_BELOW = 0.5
 MASTERED_FROM = 0.8
+DEFINITION = (
+    "Mastery of a knowledge component (KC) is the share of your tries at it that were right. Each problem that you "
+    "passed in which it came up is one right try. Each failed attempt that counted against it is one wrong try, up to "
+    f"{MOST_WRONG} in a problem. Everyone starts with {STARTING_RIGHT} right and {STARTING_WRONG} wrong, "
+    f"and only the latest {PROBLEMS_COUNTED} problems with the KC count."
+)
 
 
 def level_of(value: float | None) -> Level:
@@ -34,11 +37,12 @@ def measure_mastery(attempts: Sequence[Attempt]) -> dict[int, Mastery]:
         opportunities = []
         for number, (problem, positions) in enumerate(evidence[kc].items(), 1):
             faults = sum([not attempts[position].passed for position in positions])
-            mark = 1 / (1 + faults) if problem in solved else 0.0
-            opportunities.append(Opportunity(kc, problem, number, faults, problem in solved, mark, tuple(positions)))
-        marks = [STARTING_MARK, *(opportunity.mark for opportunity in opportunities)][-MARKS_COUNTED:]
-        value = round(sum(marks) / len(marks), 9)  # so that 4/5 reached by thirds still counts as 0.8
-        mastery[kc] = Mastery(value, level_of(value), tuple(opportunities))
+            opportunities.append(Opportunity(kc, problem, number, faults, problem in solved, tuple(positions)))
+        latest = opportunities[-PROBLEMS_COUNTED:]
+        right = STARTING_RIGHT + sum([one.solved for one in latest])
+        wrong = STARTING_WRONG + sum([min(one.faults, MOST_WRONG) for one in latest])
+        value = right / (right + wrong)
+        mastery[kc] = Mastery(value, level_of(value), tuple(opportunities), right, wrong)
     return mastery
 
 

@@ -46,7 +46,7 @@ class Focus(Struct, frozen=True, array_like=True):
     span: Span  # indexes the submission's code
     attention: float
     kc: int
-    pattern: str  # in the form of java.patterns
+    pattern: str  # its tokens, with variables renamed as in java.patterns; empty in passing code
 
 
 class Attempt(Struct, frozen=True):
@@ -61,6 +61,7 @@ class Attempt(Struct, frozen=True):
     failing: float | None = None  # SANN's probability that the code fails
     predicted: float | None = None  # KC-DKT's chance of passing, as known before this attempt
     tokens: int = 0  # in the problem's own method and its helpers
+    suspected: tuple[int, ...] = ()  # `at_fault` as it stood before any later attempt, which is all KC-DKT may know
 
     @property
     def is_try(self) -> bool:
@@ -76,18 +77,23 @@ class Opportunity(Struct, frozen=True):
     number: int  # from 1, within this student and KC
     faults: int  # failed attempts that counted against the KC
     solved: bool  # whether the student passed the problem
-    mark: float  # from 0 to 1; mastery is an average of these
     attempts: tuple[int, ...]  # the evidence, as positions in `Student.attempts`
 
     @property
     def correct(self) -> bool:
         return self.faults == 0
 
+    @property
+    def mark(self) -> float:
+        return self.solved / (1 + self.faults)
+
 
 class Mastery(Struct, frozen=True):
     value: float | None  # from 0 to 1; None while the KC is not met yet
     level: Level
     opportunities: tuple[Opportunity, ...] = ()
+    right: int = 0  # the tries that count, with those that everyone starts with: value = right / (right + wrong)
+    wrong: int = 0
 
 
 NOT_MET = Mastery(None, Level.NOT_MET)

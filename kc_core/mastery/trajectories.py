@@ -24,7 +24,7 @@ class Trajectories(NamedTuple):
 
 
 def traced(attempts: Sequence[Attempt]) -> list[TracedAttempt]:
-    return [TracedAttempt(a.problem, a.passed, a.score, a.shown, a.at_fault, a.tokens) for a in attempts]
+    return [TracedAttempt(a.problem, a.passed, a.score, a.shown, a.suspected, a.tokens) for a in attempts]
 
 
 def add_trajectories(students: Mapping[str, Sequence[Attempt]], model: Model, cache: bool) -> Trajectories:
