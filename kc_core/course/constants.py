@@ -37,12 +37,13 @@ class Constants:
 
 
 def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors: int) -> Constants:
-    """A literal that fewer than `min_authors` wrote may be private, and is never used."""
+    """A word or long number that fewer than `min_authors` wrote may be private, and is never used."""
     authors = Counter(
         fact for units in units_by_author.values() for fact in {fact for unit in units for fact in _facts(unit)}
     )
     total = len(units_by_author)
-    shared = sorted(fact for fact, count in authors.items() if count >= max(min_authors, RARE_SHARE * total))
+    common = (fact for fact, count in authors.items() if count >= RARE_SHARE * total)
+    shared = sorted(fact for fact in common if authors[fact] >= min_authors or not _could_be_private(*fact))
     weighted = [fact for fact in shared for _ in range(1 + 4 * authors[fact] // total)]
     return Constants(
         numbers=[float(value) for kind, value in weighted if kind == "number"],
@@ -50,6 +51,10 @@ def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors:
         calls=frozenset(str(value) for kind, value in shared if kind == "call"),
         signed=4 * authors["signed", ""] > total,
     )
+
+
+def _could_be_private(kind: str, value: str | float) -> bool:
+    return kind != "call" and (len(value) > 1 if isinstance(value, str) else abs(value) > 1000)
 
 
 def _facts(unit: Unit) -> Iterator[Fact]:

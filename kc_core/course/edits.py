@@ -15,15 +15,15 @@ def with_edits(problem: Problem, edits: Edits) -> Problem:
     """The problem with these edits recorded and applied; applying them twice changes nothing more."""
     conditions = [Condition(text, problem) for text in edits.conditions]
     overridden = [*edits.removed, *(example.arguments for example in edits.added)]
-    kept = [
-        example
-        for example in problem.examples
-        if example.arguments not in overridden and all(condition.holds(example.arguments) for condition in conditions)
-    ]
-    examples = sorted([*edits.added, *kept], key=lambda example: complexity(example.arguments))
-    if edits.any_order or any(example.any_order for example in problem.examples):
-        examples = [replace(example, any_order=True) for example in examples]
-    return replace(problem, examples=tuple(examples), edits=edits)
+    any_order = edits.any_order or any(example.any_order for example in problem.examples)
+
+    def edited(examples: Sequence[Example]) -> tuple[Example, ...]:
+        kept = (e for e in examples if e.arguments not in overridden and all(c.holds(e.arguments) for c in conditions))
+        ordered = sorted([*edits.added, *kept], key=lambda example: complexity(example.arguments))
+        return tuple(replace(example, any_order=any_order) for example in ordered)
+
+    examples, confirmations = edited(problem.examples), problem.confirmations and edited(problem.confirmations)
+    return replace(problem, examples=examples, confirmations=confirmations, edits=edits)
 
 
 def add_example(problem: Problem, example: Example) -> Problem:

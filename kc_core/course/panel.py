@@ -23,6 +23,7 @@ class Attempt:
     unit: Unit
     program: Program
     weight: int  # how many authors wrote it
+    score: float = 1.0
 
 
 @dataclass(eq=False)
@@ -38,7 +39,8 @@ class Panel:
     def __init__(self, signature: Signature, solutions: Sequence[Attempt], inputs: Sequence[Arguments]) -> None:
         """The solutions are sounded out on `inputs`."""
         self.solutions = list(solutions)
-        self._signature = signature
+        self.doubted: dict[Attempt, None] = {}  # those that have dissented
+        self.signature = signature
         sounded = self.solutions[:SOUNDED]
         outcomes = [[attempt.program.run(arguments, STEPS) for attempt in sounded] for arguments in inputs]
         self._checks_after = self._must_modify(inputs, outcomes)
@@ -53,17 +55,15 @@ class Panel:
     def propose(self, arguments: Arguments) -> Trial | None:
         leader = self.typical[0].program
         example = self._example(arguments, leader.run(arguments, STEPS))
-        return self.trial(example, leader.steps_used) if example else None
+        return Trial(example, leader.case(example), min(STEPS, 100 + 20 * leader.steps_used)) if example else None
 
-    def trial(self, example: Example, steps: int = STEPS) -> Trial:
-        return Trial(example, self.typical[0].program.case(example), min(STEPS, 100 + 20 * steps))
-
-    def dissenters(self, trial: Trial, most: int = 0) -> list[Attempt] | None:
+    def dissenters(self, trial: Trial, most: int = 0, asked: int | None = None) -> list[Attempt] | None:
         """The solutions that do not give the trial's answer, or None where they weigh more than `most`."""
         found = []
-        for position, attempt in enumerate(self.solutions):
+        for position, attempt in enumerate(self.solutions[:asked]):
             if not attempt.program.passes(trial.case, STEPS) and _is_judged(attempt, trial):
                 found.append(attempt)
+                self.doubted[attempt] = None
                 # Dissenters are few and dissent often, so asking them first ends most polls at once.
                 self.solutions.insert(0, self.solutions.pop(position))
                 most -= attempt.weight
@@ -71,8 +71,12 @@ class Panel:
                     return None
         return found
 
+    def seat(self, solutions: Sequence[Attempt]) -> None:
+        """Only these have a say from now on."""
+        self.solutions = sorted(solutions, key=lambda attempt: attempt not in self.doubted)
+
     def _example(self, arguments: Arguments, outcome: Outcome) -> Example | None:
-        if not outcome.returned or _is_extreme(arguments, outcome, self._signature):
+        if not outcome.returned or _is_extreme(arguments, outcome, self.signature):
             return None
         after = (outcome.after or tuple(arguments)) if self._checks_after else None
         printed = outcome.printed if self._checks_printing else None
@@ -84,7 +88,7 @@ class Panel:
         seen: set[int] = set()
         for position, outcome in enumerate(row):
             if position not in seen and (example := self._example(arguments, outcome)):
-                group = {at for at, other in enumerate(row) if agrees(self._signature, example, other)}
+                group = {at for at, other in enumerate(row) if agrees(self.signature, example, other)}
                 seen |= group
                 largest = max(largest, group, key=len)
         return largest
@@ -94,13 +98,13 @@ class Panel:
         modifying = 0
         for column in zip(*outcomes, strict=True):
             changes = [(arguments, each) for arguments, each in zip(inputs, column, strict=True) if each.after]
-            is_void = self._signature.returns == "void"
+            is_void = self.signature.returns == "void"
             modifying += bool(changes) and (is_void or not all(_is_scratch_work(*change) for change in changes))
-        return modifying >= (0.5 if self._signature.returns == "void" else 0.9) * len(outcomes[0])
+        return modifying >= (0.5 if self.signature.returns == "void" else 0.9) * len(outcomes[0])
 
     def _order_is_free(self, outcomes: Sequence[Sequence[Outcome]]) -> bool:
         """A solution that often orders the answer unlike the others could not have passed tests of the order."""
-        returns = self._signature.returns
+        returns = self.signature.returns
         if not element_type(returns):
             return False
         reorderings = [0] * len(outcomes[0])

@@ -1,34 +1,38 @@
-"""Choosing, from thousands of inputs, the few that expose faults while passing solutions agree on them."""
+"""Choosing, from thousands of inputs, the few that expose faults while passing solutions agree on them.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+A course's tests are few, so code that passes them is often wrong elsewhere, and each further example rejects a little
+more of it. Where the class shows that to be so, only the examples that some fault needs may raise an alarm.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from functools import cache
+from itertools import chain, islice, zip_longest
 from random import Random
 
 from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import Code, Hole
-from kc_core.course.conditions import Condition, infer_conditions
-from kc_core.course.constants import Constants
-from kc_core.course.inputs import Arguments, InputMaker
 from kc_core.course.mutants import mutations
-from kc_core.course.panel import STEPS, Attempt, Panel, Trial
-from kc_core.course.simplicity import complexity, is_unusual
+from kc_core.course.panel import STEPS, Attempt, Trial
+from kc_core.course.partial_scores import ScoreFit
+from kc_core.course.pool import Pool, Risk
+from kc_core.course.simplicity import complexity
 from kc_core.java.rejections import Rejected
 from kc_core.java.syntax import parse_expression, parse_statement
-from kc_core.model.problems import Problem
 
-SOUNDING_INPUTS = 240
-FIRST_INPUTS = 900
-FURTHER_INPUTS = 2_500  # tried only on the failing submissions that the first inputs let through
 MUTATED_SOLUTIONS = 12
 MUTANTS = 360
-TRACED_SOLUTIONS = 3
-WITNESSES = 2  # examples sought for each fault, since a fix can slip past one by chance
+WITNESSES = 3  # examples sought for each fault, where more examples do no harm
 FEWEST_EXAMPLES = 100
+FEWEST_CONFIRMATIONS = 400
 MOST_EXAMPLES = 300
+SAMPLED_INPUTS = 700
+MANY_FAILURES = 40  # from here on, a class's own failures say enough about which examples are needed
 MOST_UNEXPOSED = 60  # bounds the work where examples cannot tell failing code from passing
 MOST_DISSENT = 0.08  # of the solutions, for any one example
-FALSE_ALARM_COST = 4  # in missed failing submissions
+CONFIRMING_DISSENT = 0.05
+CONFIRMING_SOLUTIONS = 60  # those that have dissented before are among them
+FALSE_ALARM_COST = 6  # in missed failing submissions
 MUTANT_WEIGHT = 0.1  # likewise
 
 
@@ -41,77 +45,87 @@ class Fault:
 
 
 class Selection:
-    """The examples of one problem, which grow as faults are covered and shrink as solutions dissent."""
+    """The examples of one problem. `earlier` ones, from another model, stay where the solutions agree on them."""
 
-    def __init__(self, problem: Problem, solutions: Sequence[Attempt], constants: Constants, random: Random) -> None:
-        self._constants = constants
+    def __init__(self, pool: Pool, earlier: Iterable[Example], random: Random) -> None:
+        self._pool = pool
+        self._panel = pool.panel
         self._random = random
-        self._maker = InputMaker(problem.signature.parameters, constants, random)
-        self._required = [Condition(text, problem) for text in problem.edits.conditions]
-        self._seen = {repr(list(arguments)) for arguments in problem.edits.removed}
-        is_program = problem.signature.name == "main"
-        inputs = self._new([[[]]] if is_program else self._fresh(FIRST_INPUTS), FIRST_INPUTS)
-        self._is_exhaustive = is_program
-        self.panel = Panel(problem.signature, solutions, inputs[:SOUNDING_INPUTS])
-        self.panel.any_order |= problem.edits.any_order
-        self.inferred = infer_conditions(problem, inputs[:SOUNDING_INPUTS], self.panel.trouble)
-        self._ranks: dict[Trial, tuple[int, float]] = {}
+        self._earlier = [trial for example in earlier if (trial := pool.trial(list(example.arguments)))]
+        self._valid = [trial for trial in pool.trials if pool.risk(trial) < Risk.OUTSIDE]
+        self._shuffled = sorted(random.sample(self._valid, len(self._valid)), key=pool.risk)
+        self._made_up = [*self._mutants(), *(Fault(trials.__contains__, 0) for trials in pool.branches)]
+        sampled = set(random.sample(pool.trials, min(SAMPLED_INPUTS, len(pool.trials))))
+        self._scores = ScoreFit(pool.panel, [trial for trial in pool.trials if trial in sampled])
         self._agreed: dict[Trial, bool] = {}
         self._chosen: dict[Trial, None] = {}
-        self._pool = self._trials(inputs)
-        self._further: list[Trial] | None = None
 
-    @property
-    def examples(self) -> tuple[Example, ...]:
-        return tuple(sorted((trial.example for trial in self._chosen), key=lambda each: complexity(each.arguments)))
+    def choose(self, solutions: Sequence[Attempt], failing: Sequence[Attempt]) -> tuple[Example, ...]:
+        """Afresh: examples until each fault shows, as far as the solutions' agreement allows."""
+        self._panel.seat(solutions)
+        self._panel.doubted.clear()
+        self._agreed = {}
+        self._chosen = dict.fromkeys(filter(self._is_agreed, self._earlier))
+        ordinary = [trial for trial in self._shuffled if self._pool.risk(trial) is Risk.ORDINARY]
+        for trial in ordinary[:FEWEST_EXAMPLES]:
+            self._is_agreed(trial)
+        is_sparing = len(self._panel.doubted) > 1 and len(failing) >= MANY_FAILURES
+        scored = [attempt for attempt in failing if 0 < attempt.score < 1]
+        follows_scores = is_sparing and 2 * len(scored) >= MANY_FAILURES
+        if follows_scores:
+            self._overrule(self._scores.likely_tests(scored, self._allowed(MOST_DISSENT)))
 
-    def keep(self, examples: Iterable[Example]) -> None:
-        """Start from those of an earlier model's examples on which these solutions agree."""
-        earlier = {repr(example.arguments): example for example in examples}
-        self._pool = [trial for trial in self._pool if repr(trial.example.arguments) not in earlier]
-        self._seen |= {repr(list(example.arguments)) for example in earlier.values()}
-        for example in earlier.values():
-            trial = self.panel.propose(list(example.arguments))
-            if trial and self._is_agreed(trial):
-                self._chosen[trial] = None
-
-    def admit(self, solutions: Iterable[Attempt]) -> None:
-        """Give more solutions a say, and drop the examples that they dispute."""
-        self.panel.solutions += solutions
-        self._agreed.clear()
-        self._chosen = dict.fromkeys(filter(self._is_agreed, self._chosen))
-
-    def cover(self, failing: Sequence[Attempt]) -> None:
-        """Add examples until each failing submission, mutant and branch shows, as far as agreement allows."""
-        branches = self._branches()
         real = [Fault(_failure_of(attempt), attempt.weight) for attempt in failing]
-        valid = [trial for trial in self._pool if self._ranks[trial][0] < 2]
-        missed = [fault for fault in real if not self._expose(fault, self._pool)][:MOST_UNEXPOSED]
-        missed = [fault for fault in missed if not self._expose(fault, self._further_trials(), wanted=1)]
-        made_up = [fault for fault in (*self._mutants(), *branches) if not self._expose(fault, valid)]
-        if self._overrule_dissenters([*missed, *made_up][:MOST_UNEXPOSED]):
-            for fault in (*missed, *made_up):
-                self._expose(fault, valid)
+        missed = self._unexposed(real, self._pool.trials)[:MOST_UNEXPOSED]
+        missed = self._unexposed(missed, self._pool.further()) if missed else []
+        if not follows_scores:
+            missed += self._unexposed(self._made_up, self._valid)[:MOST_UNEXPOSED]
+            if overruling := self._worth_overruling(missed):
+                self._overrule(overruling)
+                self._unexposed(missed, self._valid)
+        if not is_sparing:
+            self._unexposed([*real, *self._made_up], ordinary[:MOST_EXAMPLES], WITNESSES)
+            wanted = max(0, FEWEST_EXAMPLES - len(self._chosen))
+            self._chosen.update(dict.fromkeys(islice(filter(self._is_agreed, self._spread(ordinary)), wanted)))
+        return _simplest_first(self._chosen)
 
-    def fill(self) -> None:
-        """Add ordinary inputs of all sizes, evenly over the results, against faults that nobody has made yet."""
-        ordinary = [trial for trial in self._pool if not self._ranks[trial][0] and trial not in self._chosen]
-        self._random.shuffle(ordinary)
-        by_result: dict[str, list[Trial]] = {}
-        for trial in ordinary:
-            by_result.setdefault(repr(trial.example.result), []).append(trial)
-        spread = (trial for row in zip_longest(*by_result.values()) for trial in row if trial)
-        wanted = max(0, FEWEST_EXAMPLES - len(self._chosen))
-        self._chosen.update(dict.fromkeys(islice(filter(self._is_agreed, spread), wanted)))
+    def confirmations(self) -> tuple[Example, ...]:
+        """The examples and many more, on which nearly all solutions agree: a search finds whatever slips past few."""
+        allowed = self._allowed(CONFIRMING_DISSENT)
+
+        @cache
+        def is_sound(trial: Trial) -> bool:
+            return self._panel.dissenters(trial, allowed, CONFIRMING_SOLUTIONS) is not None
+
+        confirming = dict(self._chosen)
+        for fault in self._made_up:
+            if not any(map(fault.shows_on, confirming)):
+                confirming.update(dict.fromkeys(islice(filter(is_sound, filter(fault.shows_on, self._valid)), 1)))
+        ordinary = [trial for trial in self._shuffled if self._pool.risk(trial) is Risk.ORDINARY]
+        wanted = max(0, FEWEST_CONFIRMATIONS - len(confirming))
+        confirming.update(dict.fromkeys(islice(filter(is_sound, self._spread(ordinary)), wanted)))
+        return _simplest_first(confirming) if len(confirming) > len(self._chosen) else ()
 
     def exposes(self, attempt: Attempt) -> bool:
         return any(map(_failure_of(attempt), self._chosen))
 
-    def _expose(self, fault: Fault, trials: Sequence[Trial], wanted: int = WITNESSES) -> bool:
+    def _spread(self, trials: Iterable[Trial]) -> Iterator[Trial]:
+        """Those not yet chosen, half of them taking the results in turn, so that a rare result is not crowded out."""
+        unchosen = [trial for trial in trials if trial not in self._chosen]
+        by_result: dict[str, list[Trial]] = {}
+        for trial in unchosen:
+            by_result.setdefault(repr(trial.example.result), []).append(trial)
+        in_turn = (trial for row in zip_longest(*by_result.values()) for trial in row if trial)
+        return iter(dict.fromkeys(chain.from_iterable(zip(in_turn, unchosen, strict=True))))
+
+    def _unexposed(self, faults: Iterable[Fault], trials: Sequence[Trial], witnesses: int = 1) -> list[Fault]:
+        """Chooses the first agreed trials that expose each fault, and gives back the faults that none does."""
+        return [fault for fault in faults if not self._expose(fault, trials, witnesses)]
+
+    def _expose(self, fault: Fault, trials: Sequence[Trial], wanted: int) -> bool:
         found = sum(1 for _ in islice(filter(fault.shows_on, self._chosen), wanted))
         for trial in trials:
-            # An unusual input is a risk, worth taking for a fault's first witness only.
-            if found >= wanted or len(self._chosen) >= MOST_EXAMPLES or (found and self._ranks[trial][0]):
+            if found >= wanted or len(self._chosen) >= MOST_EXAMPLES:
                 break
             is_open = trial not in self._chosen and self._agreed.get(trial, True)
             if is_open and fault.shows_on(trial) and self._is_agreed(trial):
@@ -119,47 +133,42 @@ class Selection:
                 found += 1
         return found > 0
 
-    def _overrule_dissenters(self, faults: list[Fault]) -> bool:
-        """Some solutions pass the course's tests by luck. Overrule a few where that exposes many more faults."""
-        allowed = int(MOST_DISSENT * sum(attempt.weight for attempt in self.panel.solutions))
-        disputed = [trial for trial in self._pool if self._agreed.get(trial) is False and self._ranks[trial][0] < 2]
+    def _worth_overruling(self, faults: Sequence[Fault]) -> dict[Trial, list[Attempt]]:
+        """Some solutions pass the course's tests by luck. A few may be overruled where that exposes many faults."""
+        allowed = self._allowed(MOST_DISSENT)
+        disputed = [trial for trial in self._valid if self._agreed.get(trial) is False][:MOST_EXAMPLES]
         shown = {trial: {fault for fault in faults if fault.shows_on(trial)} for trial in disputed if allowed}
-        worthwhile = [trial for trial in shown if _weight(shown[trial]) >= FALSE_ALARM_COST]
-        polls = {trial: self.panel.dissenters(trial, allowed) for trial in worthwhile[: FIRST_INPUTS // 3]}
-        dissent = {trial: set(dissenters) for trial, dissenters in polls.items() if dissenters}
+        worthwhile = (trial for trial in shown if _weight(shown[trial]) > FALSE_ALARM_COST)
+        dissent = {trial: found for trial in worthwhile if (found := self._panel.dissenters(trial, allowed))}
         exposed: set[Fault] = set()
         overruled: set[Attempt] = set()
 
         def gain(trial: Trial) -> float:
-            return _weight(shown[trial] - exposed) - FALSE_ALARM_COST * _weight(dissent[trial] - overruled)
+            return _weight(shown[trial] - exposed) - FALSE_ALARM_COST * _weight(set(dissent[trial]) - overruled)
 
+        worth = {}
         while dissent and gain(best := max(dissent, key=gain)) > 0:
             exposed |= shown[best]
-            overruled |= dissent[best]
-            self._chosen[best] = None
-        self.panel.solutions = [attempt for attempt in self.panel.solutions if attempt not in overruled]
+            overruled.update(dissent[best])
+            worth[best] = dissent[best]
+        return worth
+
+    def _overrule(self, dissent: Mapping[Trial, Sequence[Attempt]]) -> None:
+        self._chosen.update(dict.fromkeys(dissent))
+        overruled = set(chain.from_iterable(dissent.values()))
+        self._panel.seat([attempt for attempt in self._panel.solutions if attempt not in overruled])
         self._agreed = {trial: True for trial, agreed in self._agreed.items() if agreed}
-        return bool(overruled)
+
+    def _allowed(self, share: float) -> int:
+        return int(share * _weight(self._panel.solutions))
 
     def _is_agreed(self, trial: Trial) -> bool:
         if trial not in self._agreed:
-            self._agreed[trial] = self.panel.dissenters(trial) is not None
+            self._agreed[trial] = self._panel.dissenters(trial) is not None
         return self._agreed[trial]
 
-    def _branches(self) -> list[Fault]:
-        """Also adds to the pool some neighbours of the inputs that take rare branches."""
-        programs = [attempt.program for attempt in self.panel.typical[:TRACED_SOLUTIONS]]
-        takers: dict[object, set[Trial]] = {}
-        for trial in self._pool[:: 1 + len(self._pool) // 400]:
-            for program in programs:
-                for node, taken in sorted(program.trace(trial.example.arguments)[2], key=lambda b: (b[0].span, b[1])):
-                    takers.setdefault((node, taken), set()).add(trial)
-        rare = [trial for trials in takers.values() if len(trials) < 8 for trial in sorted(trials, key=self._order)]
-        self._pool = sorted(self._pool + self._trials(self._new(self._varied(rare, 200), 200)), key=self._order)
-        return [Fault(trials.__contains__, 0) for trials in takers.values()]
-
     def _mutants(self) -> Iterator[Fault]:
-        solutions = self.panel.typical[:MUTATED_SOLUTIONS]
+        solutions = self._panel.typical[:MUTATED_SOLUTIONS]
         places = [
             (attempt, node, texts)
             for attempt in solutions
@@ -183,45 +192,9 @@ class Selection:
             if made >= MUTANTS:
                 return
 
-    def _further_trials(self) -> list[Trial]:
-        if self._further is None:
-            count = 0 if self._is_exhaustive else FURTHER_INPUTS // 2
-            near = self._new(self._varied(list(self._chosen), count), count)
-            self._further = self._trials(near + self._new(self._fresh(count), count))
-        return self._further
 
-    def _fresh(self, count: int) -> Iterator[Arguments]:
-        return (self._maker.fresh() for _ in range(count * (12 if self._required else 2)))
-
-    def _varied(self, trials: Sequence[Trial], count: int) -> Iterator[Arguments]:
-        for trial in self._random.choices(trials, k=2 * count) if trials and not self._is_exhaustive else ():
-            arguments = self._maker.varied(list(trial.example.arguments))
-            yield self._maker.varied(arguments) if self._random.random() < 0.4 else arguments
-
-    def _new(self, inputs: Iterable[Arguments], count: int) -> list[Arguments]:
-        new: list[Arguments] = []
-        for arguments in inputs:
-            if (key := repr(arguments)) not in self._seen:
-                self._seen.add(key)
-                if all(condition.holds(arguments) for condition in self._required):
-                    new.append(arguments)
-            if len(new) >= count:
-                break
-        return new
-
-    def _trials(self, inputs: Iterable[Arguments]) -> list[Trial]:
-        """Ordinary inputs first, then unusual ones, then those outside the inferred conditions; simplest first."""
-        trials = []
-        for arguments in inputs:
-            if trial := self.panel.propose(arguments):
-                is_outside = not all(condition.holds(arguments) for condition in self.inferred)
-                risk = 2 if is_outside else int(is_unusual(arguments, self._constants))
-                self._ranks[trial] = risk, complexity(trial.example.arguments)
-                trials.append(trial)
-        return sorted(trials, key=self._order)
-
-    def _order(self, trial: Trial) -> tuple[int, float, str]:
-        return *self._ranks[trial], repr(trial.example.arguments)
+def _simplest_first(trials: Iterable[Trial]) -> tuple[Example, ...]:
+    return tuple(sorted((trial.example for trial in trials), key=lambda example: complexity(example.arguments)))
 
 
 def _weight(items: Iterable[Fault | Attempt]) -> float:

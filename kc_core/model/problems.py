@@ -48,6 +48,7 @@ class Problem(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
     parameter_names: tuple[str, ...]
     examples: tuple[Example, ...] = ()  # simplest first
     from_reference: bool = False  # the examples come from reference solutions, not from a class's agreement
+    confirmations: tuple[Example, ...] = ()  # see `strict_examples`
     solutions: int = 0  # how many authors' solutions stand behind the examples
     note: str = ""  # why there are no examples, or what is doubtful about them
     inferred: tuple[str, ...] = ()  # conditions on the inputs outside which the solutions part ways
@@ -55,6 +56,11 @@ class Problem(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
     edits: Edits = Edits()
     folder: str = ""  # the subfolder of its reference solutions
     traits: dict[str, float] = {}  # for recognition: the share of students who wrote each literal, call and so on
+
+    @property
+    def strict_examples(self) -> tuple[Example, ...]:
+        """`examples` and many more, simplest first, for a fix to pass. Code that the course passes may fail one."""
+        return self.confirmations or self.examples
 
 
 @dataclass(frozen=True)

@@ -26,12 +26,15 @@ PROBES = 16
 PROBE_STEPS = 5_000
 
 # Names made only of these words say nothing about the task.
-_EMPTY_WORDS = frozenset(
-    ["a", "b", "c", "f", "g", "q", "answer", "apply", "calc", "calculate", "compute", "do", "eval", "evaluate", "ex", "exercise", "execute", "fn", "foo", "func", "function", "get", "go", "helper", "it", "lab", "main", "method", "my", "part", "problem", "process", "program", "question", "result", "run", "solution", "solve", "start", "task", "test", "the", "value", "work"]
+_EMPTY_WORDS = re.compile(
+    "[a-z]|answer|apply|calc|calculate|compute|do|eval|evaluate|ex|exercise|execute|fn|foo|func|function|get|go|helper"
+    "|it|lab|main|method|my|part|problem|process|program|question|result|run|solution|solve|start|task|test|the|value"
 )
 # With these they say what kind of task it is, and many courses have one of the name.
-_VAGUE_WORDS = frozenset(
-    ["add", "all", "arr", "array", "average", "check", "combine", "compare", "contains", "convert", "count", "filter", "find", "first", "fix", "format", "has", "index", "int", "is", "items", "last", "list", "make", "match", "max", "mean", "merge", "min", "num", "number", "numbers", "nums", "of", "print", "remove", "replace", "score", "search", "sort", "str", "string", "sum", "text", "to", "total", "transform", "update", "valid", "validate", "values"]
+_VAGUE_WORDS = re.compile(
+    f"{_EMPTY_WORDS.pattern}|add|all|arr|array|average|check|combine|compare|contains|convert|count|filter|find|first"
+    "|fix|format|has|index|int|is|items|last|list|make|match|max|mean|merge|min|num|number|numbers|nums|of|print"
+    "|remove|replace|score|search|sort|str|string|sum|text|to|total|transform|update|valid|validate|values"
 )
 _USUAL_PARAMETERS = frozenset({"args", "arr", "array", "input", "list", "num", "nums", "str", "text", "values"})
 _USUAL_CLASSES = frozenset({"", "Main", "Solution"})
@@ -65,7 +68,7 @@ def share_passed(unit: Unit, problem: Problem) -> float | None:
 
 def name_points(name: str) -> float:
     words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]|[^\W\d_]+", name)}
-    return 0.0 if words <= _EMPTY_WORDS else 1.5 if words <= _EMPTY_WORDS | _VAGUE_WORDS else 4.5
+    return 0.0 if all(map(_EMPTY_WORDS.fullmatch, words)) else 1.5 if all(map(_VAGUE_WORDS.fullmatch, words)) else 4.5
 
 
 def _written_points(unit: Unit, traits: set[str], problem: Problem) -> float:
