@@ -141,8 +141,9 @@ public class Judge {
         if (type instanceof ParameterizedType generic) {
             Type[] inner = generic.getActualTypeArguments();
             String name = generic.getRawType().getTypeName();
-            Collection<Object> items = name.endsWith("Set") ? new HashSet<>() : new ArrayList<>();
-            Map<Object, Object> entries = new HashMap<>();
+            Set<Object> keys = name.contains("Tree") ? new TreeSet<>() : name.contains("Linked") ? new LinkedHashSet<>() : new HashSet<>();
+            Collection<Object> items = name.endsWith("Set") ? keys : new ArrayList<>();
+            Map<Object, Object> entries = name.contains("Tree") ? new TreeMap<>() : name.contains("Linked") ? new LinkedHashMap<>() : new HashMap<>();
             for (int left = Integer.parseInt(word); left > 0; left--) {
                 if (inner.length == 2) {
                     entries.put(read(inner[0], words), read(inner[1], words));

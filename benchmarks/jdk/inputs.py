@@ -36,7 +36,9 @@ class _Inputs:
         if java_type not in types.PRIMITIVE and random.random() < self.nulls:
             return None
         if name in types.MAPS or name in types.SETS:
-            keys = sorted({self.value(inner[0]) for _ in range(random.randrange(5))} - {None})
+            keys = sorted(
+                {self.value(inner[0]) for _ in range(random.randrange(5))} - {None, "NaN", "Infinity", "-Infinity"}
+            )
             return [[key, self.value(inner[1])] for key in keys] if name in types.MAPS else keys
         if inner:
             return [self.value(inner[0]) for _ in range(random.randrange(7))]

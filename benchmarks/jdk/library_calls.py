@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from random import Random
 
 from kc_core.behaviour.library import CLASSES
 from kc_core.behaviour.library.members import Member, read_member
@@ -17,6 +18,7 @@ _CHOICES = {
 }
 _ELEMENTS = ("Integer", "String", "Double", "Character")
 _ARRAY_ELEMENTS = ("int", "String", "double", "int[]")
+_ANY_TYPES = (*sorted(types.PRIMITIVE), *_ELEMENTS, "StringBuilder", "int[]", "char[]", "String[]", "List<Integer>")
 _MAKERS = {"Collection": ("ArrayList", "HashSet", "TreeSet"), "List": ("ArrayList",), "Map": ("HashMap", "TreeMap")}
 
 
@@ -24,13 +26,23 @@ def library_units() -> Iterator[Unit]:
     texts: dict[str, None] = {}
     for owner, declared in CLASSES.items():
         for declaration, function in declared.items():
-            if function and owner not in types.EXCEPTIONS and owner != "Map.Entry":
+            if function and owner not in types.EXCEPTIONS and owner not in ("Map.Entry", "Iterator"):
                 member = read_member(declaration, function)
                 of_arrays = owner == "[]" or any(parameter == "T[]" for parameter in member.parameters[:1])
                 for variant in range(5):
                     element = (_ARRAY_ELEMENTS if of_arrays and not member.is_variadic else _ELEMENTS)[variant % 4]
                     texts[_method(owner, member, element, variant)] = None
     return filter(None, map(Unit.parse, texts))
+
+
+def mistyped_units(seed: int, count: int) -> Iterator[Unit]:
+    """The same methods with the type of one parameter changed, which may select another overload or none."""
+    random = Random(seed)
+    units = [unit for unit in library_units() if "p0" in unit.parameter_names]
+    for unit in random.choices(units, k=count):
+        old = random.choice(unit.entry["parameters"].named)["type"]
+        if changed := Unit.parse(unit.text[: old.start] + random.choice(_ANY_TYPES) + unit.text[old.end :]):
+            yield changed
 
 
 def _method(owner: str, member: Member, element: str, variant: int) -> str:

@@ -29,12 +29,22 @@ _FORMS = {
     "int": (
         *(f"(<int> {symbol} <S>)" for symbol in ("+", "-", "*", "/", "%", "&", "|", "^")),
         *(f"(<S> {symbol} <W>)" for symbol in ("<<", ">>", ">>>")),
-        *("(-<S>)", "(~<S>)", "(int) <N>", "<$int>++", "(--<$int>)", "(<$int> = <S>)", "(<int> % 3)", "(<int> / 2)"),
+        *(
+            "(-<S>)",
+            "(~<S>)",
+            "((long) <$int>++ > 0 ? 1 : 2)",
+            "(int) <N>",
+            "<$int>++",
+            "(--<$int>)",
+            "(<$int> = <S>)",
+            "(<int> % 3)",
+            "(<int> / 2)",
+        ),
         *("<String>.length()", "<String>.indexOf(<String>)", "<int[]>.length", "<$int[]>[<I>]", "<$int[]>[<I>]++"),
         *("Math.abs(<S>)", "Math.max(<int>, <S>)", "twice(<int>)", "(<boolean> ? <S> : <int>)", "(total += <int>)"),
         "(switch (<int>) { case 0, 1 -> <int>; case 2 -> { yield <int>; } default -> <S>; })",
         "<ArrayList<Integer>>.size()",
-        "(<int> - <S> * <S> % 7 << 1 ^ <int> & 12 | -<$int>++ - -<S>)",
+        "(<int> - <S> * <S> % 7 << 1 ^ <int> & 12 | <$int>++ - -<S>)",
         "((int) <double> * <int> + (<$int>) - <int> / (char) -<int>)",
         "(b || <int> < 2 == !b && b ? <int> : b ? 1 : ~<int> + 2)",
     ),
@@ -87,6 +97,14 @@ def generated_units(seed: int, count: int, slips: float = 0.0) -> Iterator[Unit]
     for number in range(count):
         if unit := Unit.parse(_Writer(Random(f"{seed} {number}"), slips).method()):  # a few slips break the syntax
             yield unit
+
+
+def mutated(unit: Unit, donor: Unit, random: Random) -> Unit | None:
+    """The unit with one node replaced by one of the donor's, or left out; None where that breaks the syntax."""
+    old, nodes = random.choice(list(unit.entry["body"].walk())), list(donor.root.walk())
+    alike = [node for node in nodes if node.is_named == old.is_named and bool(node.children) == bool(old.children)]
+    new = random.choice(random.choice((alike, alike, nodes)) or nodes).text if random.random() < 0.9 else ""
+    return Unit.parse(f"{unit.text[: old.start]} {new} {unit.text[old.end :]}")
 
 
 class _Writer:

@@ -12,7 +12,7 @@ from kc_core.behaviour.machine import Code, Frame, Machine
 from kc_core.behaviour.operators import cast_to, operate
 from kc_core.behaviour.typed import Typed, constant, convert
 from kc_core.java import types
-from kc_core.java.rejections import WouldNotCompile
+from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
 
 Gives = Literal["old", "new", "nothing"]
@@ -52,6 +52,8 @@ def update(context: Context, node: Node, is_statement: bool = False) -> Typed:
     first, second = node.children
     is_prefix = first.kind in ("++", "--")
     symbol, target = (first.kind[0], unwrap(second)) if is_prefix else (second.kind[0], unwrap(first))
+    if first.kind in ("unary_expression", "cast_expression"):
+        raise Unsupported("the grammar reads `-n++` as `(-n)++`", node)
     if is_statement and target.kind == "identifier" and (variable := _variable(context, target)).type == "int":
         slot, step = variable.slot, 1 if symbol == "+" else -1
 

@@ -52,9 +52,7 @@ def _importer_of_object(java_type: str) -> Callable[[Value], Any]:
     if not inner:
         return scalars.get(types.unboxed(java_type), lambda value: value)
     first, last = importer(inner[0]), importer(inner[-1])
-    # An interface does not say which class the caller passes, and so in what order the keys come.
-    order = name.removesuffix("Map").removesuffix("Set")
-    order = order if order == "Tree" else ""
+    order = name.removesuffix("Map").removesuffix("Set") or "Hash"  # a Map is given as a HashMap, filled in key order
     if name in types.MAPS:
         return lambda pairs: table_of(order, ((first(key), last(value)) for key, value in pairs))
     if name in types.SETS:
@@ -79,7 +77,7 @@ def _export(machine: Machine, value: Any, java_type: str) -> Value:
         machine.spend_on_text(len(text))
         return from_code_units(text)
     name, inner = types.split(java_type)
-    if not inner or name == "Map.Entry":
+    if not inner or name in ("Map.Entry", "Iterator"):
         raise Abstained(f"a value of type {java_type} cannot be compared")
     if isinstance(value, Table):
         machine.spend(len(value.entries))

@@ -188,7 +188,7 @@ def _shortened(text: str, longest: int | None) -> str:
 
 def _parse_values(text: str) -> list[Node]:
     statement = parse_statement(f"Object[] values = {{{text}}};")
-    value = statement["declarator"].get("value") if statement else None
+    value = statement["declarator"].get("value") if statement and len(statement.all("declarator")) == 1 else None
     if value is None or value.kind != "array_initializer":
         raise ExampleError(f"'{text}' is not Java: write values such as 3, true, 'c', \"text\" or {{1, 2}}")
     return value.named

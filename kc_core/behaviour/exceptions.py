@@ -1,7 +1,8 @@
-"""`throw`, `try`, and the rule that a checked exception is caught or declared."""
+"""`throw`, `try`, `assert`, and the rule that a checked exception is caught or declared."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from kc_core.behaviour.context import Context, modifiers, spelling, type_named
@@ -9,6 +10,8 @@ from kc_core.behaviour.machine import Abstained, Code, Frame, Thrown, null_point
 from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
+
+_QUERIES = frozenset({"length", "size", "isEmpty", "equals", "contains"})
 
 
 def throw(context: Context, node: Node) -> Code:
@@ -30,6 +33,25 @@ def throw(context: Context, node: Node) -> Code:
             raise null_pointer(node)
         thrown.node = thrown.node or node
         raise thrown
+
+    return run
+
+
+def assertion(context: Context, node: Node) -> Code:
+    """One that holds does the same whether or not the JVM checks assertions."""
+    for part in node.walk():
+        is_query = part.kind != "method_invocation" or (part.get("object") and part["name"].text in _QUERIES)
+        if not is_query or part.kind in ("assignment_expression", "update_expression"):
+            raise Unsupported("an assertion that may change something is not supported", node)
+    holds = context.condition(node.named[0])
+    for message in node.named[1:]:
+        context.expression(message)
+
+    def run(f: Frame) -> None:
+        with suppress(Thrown):
+            if holds(f):
+                return
+        raise Abstained("an assertion fails, which matters only where they are checked", node)
 
     return run
 
@@ -114,4 +136,4 @@ def _handlers(context: Context, clause: Node, earlier: dict[str, tuple[int, Code
     return dict.fromkeys(names, (variable.slot, handler))
 
 
-RULES = {"throw_statement": throw, "try_statement": try_statement}
+RULES = {"assert_statement": assertion, "throw_statement": throw, "try_statement": try_statement}

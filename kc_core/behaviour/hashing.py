@@ -28,7 +28,7 @@ def long_hash(key: int | None) -> int:
 
 
 class Table:
-    """A map, or a set whose values are all True. `order` is "Hash", "LinkedHash", "Tree" or "" for unknown."""
+    """A map, or a set whose values are all True. `order` is "Hash", "LinkedHash" or "Tree"."""
 
     __slots__ = ("capacity", "changes", "entries", "history", "order")
 
@@ -40,8 +40,8 @@ class Table:
         self.history: list[Any] = []  # every key ever added, removed ones too
 
     def check(self, key: Any) -> None:
-        if key is None and self.order in ("Tree", ""):
-            raise Abstained("this kind of map or set may refuse null")
+        if key is None and self.order == "Tree":
+            raise Abstained("a sorted map or set is given a key that it cannot compare")
 
     def put(self, key: Any, value: Any) -> Any:
         self.check(key)
@@ -65,8 +65,6 @@ class Table:
             return list(self.entries)
         if self.order == "Tree":
             return sorted(self.entries)
-        if self.order != "Hash":
-            raise Abstained("the order of this map or set is not known")
         machine.spend(len(self.history) + sum(len(key) for key in self.history if isinstance(key, str)) // 4)
         hashed = long_hash if key_type == "Long" else hash_code
         spread = {key: (code := hashed(key)) ^ (code >> 16) for key in self.history}

@@ -42,7 +42,7 @@ def for_statement(context: Context, node: Node) -> Code:
 def enhanced_for_statement(context: Context, node: Node) -> Code:
     source, outside = context.expression(node["value"]), context.scope
     name, inner = types.split(source.type)
-    if len(inner) != 1:
+    if len(inner) != 1 or name == "Iterator":
         raise WouldNotCompile(f"a for-each loop cannot go through {source.type}", node["value"])
     java_type = inner[0] if spelling(node["type"]) == "var" else type_named(node["type"], node.get("dimensions"))
     slot = context.declare(node["name"], java_type, is_final(node)).slot

@@ -15,7 +15,7 @@ Code = Callable[[Frame], Any]
 
 DEFAULT_STEPS = 1_000_000  # a step is a loop pass, a call, or about as much work in the library
 MAX_DEPTH = 25_000  # past where a JVM with its default stack overflows
-MAX_TEXT = 1_000_000
+MAX_TEXT = 200_000
 CHARACTERS_PER_STEP = 256
 ELEMENTS_PER_STEP = 8
 UNWATCHED_STEPS = 512  # most calls end sooner, and so never pay for the search for an endless loop
@@ -120,6 +120,10 @@ class Machine:
 
     def spend_on_elements(self, count: int) -> None:
         self.spend(count // ELEMENTS_PER_STEP)
+
+    def spend_on_moves(self, count: int) -> None:
+        """For elements that shift along a list, which is as quick as copying text and takes no memory."""
+        self.spend(count // CHARACTERS_PER_STEP)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from kc_core.java.units import Unit, parameters_of, signature_of
 
 _EXPRESSION_RULES = {**expressions.RULES, **operators.RULES, **assignments.RULES, **calls.RULES}
 _STATEMENT_RULES = {**statements.RULES, **loops.RULES, **exceptions.RULES}
+_NEVER_GIVEN = ("Iterator", "Entry", "Exception")
 _SET_UP = frozenset({"field_declaration", "static_initializer", "block", "constructor_declaration"})
 
 
@@ -88,6 +89,8 @@ def _method(node: Node, index: int) -> Method:
     signature = signature_of(node)
     for java_type in signature.parameters + (signature.returns,) * (signature.returns != "void"):
         types.known(java_type)
+    if not index and any(word in java_type for java_type in signature.parameters for word in _NEVER_GIVEN):
+        raise Unsupported("an example cannot give such an argument", node["parameters"])
     throws = tuple(spelling(name) for part in node.children if part.kind == "throws" for name in part.named)
     is_variadic = any(parameter.kind == "spread_parameter" for parameter in node["parameters"].children)
     return Method(node, index, signature.parameters, signature.returns, _is_static(node), is_variadic, throws)

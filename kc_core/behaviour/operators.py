@@ -38,6 +38,14 @@ _SLOT_WITH_SLOT: _Shapes = {
     "==": lambda a, b: lambda f: f[a] == f[b],
     "!=": lambda a, b: lambda f: f[a] != f[b],
 }
+_SLOT_WITH_CODE: _Shapes = {
+    "<": lambda a, b: lambda f: f[a] < b(f),
+    "<=": lambda a, b: lambda f: f[a] <= b(f),
+    ">": lambda a, b: lambda f: f[a] > b(f),
+    ">=": lambda a, b: lambda f: f[a] >= b(f),
+    "==": lambda a, b: lambda f: f[a] == b(f),
+    "!=": lambda a, b: lambda f: f[a] != b(f),
+}
 _CODE_WITH_CONSTANT: _Shapes = {
     "<": lambda a, b: lambda f: a(f) < b,
     "<=": lambda a, b: lambda f: a(f) <= b,
@@ -198,6 +206,8 @@ def _compare(symbol: str, left: Typed, right: Typed) -> Code:
         return _CODE_WITH_CONSTANT[symbol](left.code, right.value)
     if left.slot >= 0 and right.slot >= 0:
         return _SLOT_WITH_SLOT[symbol](left.slot, right.slot)
+    if left.slot >= 0:
+        return _SLOT_WITH_CODE[symbol](left.slot, right.code)
     return _CODE_WITH_CODE[symbol](left.code, right.code)
 
 

@@ -68,7 +68,7 @@ def _writer_of_object(java_type: str) -> Writer:
         return lambda _, text: text
     if java_type == "StringBuilder":
         return lambda _, builder: builder.text
-    if name == "[]" or not inner:
+    if name in ("[]", "Iterator") or not inner:
         return _unknown_text
     first, last = writer(inner[0]), writer(inner[-1])
 
@@ -83,4 +83,4 @@ def _writer_of_object(java_type: str) -> Writer:
 
 
 def _unknown_text(machine: Machine, value: Any) -> str:
-    raise Abstained("an array or an exception is turned into text, which differs between runs or JDKs")
+    raise Abstained("an object is turned into text that differs between runs or JDKs")

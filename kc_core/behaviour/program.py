@@ -211,6 +211,7 @@ class Hole(Site):
     """`program` runs `code` where `node` stood: assign any callable to `code`, and nothing is compiled again.
 
     An expression's code returns its value. A statement's returns None to go on, or a signal to hand up untouched.
+    A hole is never a constant expression, so a string that is joined to one is not interned.
     """
 
     __slots__ = ("fragments", "program")

@@ -55,7 +55,7 @@ _PARENTS = _UNCHECKED | {
     "HashMap": "Map",
     "TreeMap": "Map",
 }
-_GENERIC = dict.fromkeys(LISTS | SETS | {"Collection"}, 1) | dict.fromkeys(MAPS | {"Map.Entry"}, 2)
+_GENERIC = dict.fromkeys(LISTS | SETS | {"Collection", "Iterator"}, 1) | dict.fromkeys(MAPS | {"Map.Entry"}, 2)
 _PLAIN = PRIMITIVE | frozenset(UNBOXES) | EXCEPTIONS | {"String", "StringBuilder"}
 _WIDENING = ("byte", "short", "int", "long", "float", "double")
 

@@ -8,7 +8,7 @@ from typing import Any
 from kc_core.behaviour.library.arguments import Exactly, equals_by_value
 from kc_core.behaviour.library.members import Declared
 from kc_core.behaviour.library.numbers import total_order
-from kc_core.behaviour.machine import Abstained, Machine, Thrown
+from kc_core.behaviour.machine import CHARACTERS_PER_STEP, Abstained, Machine, Thrown
 from kc_core.behaviour.printing import Writer, listed, writer
 from kc_core.behaviour.values import JavaList, Unsure, default_value
 from kc_core.java import types
@@ -22,7 +22,7 @@ def natural_order(element_type: str, machine: Machine, items: list[Any]) -> Call
         raise Abstained("these elements have no order")
     machine.spend(len(items))
     if element_type == "String":
-        machine.spend_on_elements(sum(map(len, items)) // 32)
+        machine.spend(sum(map(len, items)) // CHARACTERS_PER_STEP)
     return total_order if types.unboxed(element_type) in types.FLOATING else None
 
 

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from kc_core.behaviour.hashing import Entry, Table, View, table_of
-from kc_core.behaviour.iteration import Collection, elements
+from kc_core.behaviour.iteration import Collection, Cursor, elements
 from kc_core.behaviour.library.arguments import Foreign, equals_by_value
 from kc_core.behaviour.library.arrays import natural_order, sort
 from kc_core.behaviour.library.members import Declared
-from kc_core.behaviour.machine import Abstained, Machine, Thrown, null_pointer, out_of_range
+from kc_core.behaviour.machine import CHARACTERS_PER_STEP, Abstained, Machine, Thrown, null_pointer, out_of_range
 from kc_core.behaviour.printing import writer
 from kc_core.behaviour.values import JavaList, Unsure
 
@@ -52,7 +52,7 @@ def _set(target: JavaList, index: int, value: Any) -> Any:
 
 
 def _insert(machine: Machine, target: JavaList, index: int, value: Any) -> None:
-    machine.spend_on_elements(len(target.items) // 32)
+    machine.spend_on_moves(len(target.items))
     if not target.is_fixed:
         _index(target.items, index, target, room=1)
     _resized(target).insert(index, value)
@@ -60,7 +60,7 @@ def _insert(machine: Machine, target: JavaList, index: int, value: Any) -> None:
 
 def _remove_at(machine: Machine, target: JavaList, index: int) -> Any:
     if not target.is_fixed:
-        machine.spend_on_elements((len(target.items) - _index(target.items, index, target)) // 32)
+        machine.spend_on_moves(len(target.items) - _index(target.items, index, target))
     return _resized(target).pop(index)
 
 
@@ -75,7 +75,7 @@ def _weight(value: Any) -> int:
     """How many elements' worth of work comparing with this value can be."""
     if isinstance(value, JavaList):
         return 1 + sum(map(_weight, value.items))
-    return 1 + len(value) // 256 if isinstance(value, str) else 1
+    return 1 + len(value) // CHARACTERS_PER_STEP if isinstance(value, str) else 1
 
 
 def _keys(collection: Table | View) -> Table:
@@ -194,6 +194,14 @@ def _compared(element_type: str, machine: Machine, collection: Collection) -> li
     return values
 
 
+def _to_array(element_type: str, machine: Machine, collection: Collection, target: list[Any]) -> list[Any]:
+    values = elements(machine, element_type, collection)
+    if len(values) > len(target):
+        return values
+    target[: len(values) + 1] = [*values, None][: len(target)]
+    return target
+
+
 def _lists_equal(machine: Machine, left: JavaList, right: Any) -> bool:
     machine.spend_on_elements(_weight(left))
     return bool(left == right)
@@ -255,6 +263,9 @@ CLASSES: dict[str, Declared] = {
     "Collection": {
         **_SIZED,
         "nullable boolean add(E)": _add,
+        "typed metered Iterator<E> iterator()": Cursor,
+        "typed metered E[] toArray(E[])": _to_array,
+        "E[] toArray(Tagged)": None,
         "typed metered boolean addAll(Collection<E>)": _add_all,
         "typed metered boolean containsAll(Collection<E>)": _contains_all,
         "typed metered boolean removeAll(Collection<E>)": partial(_filter, False),
@@ -263,6 +274,11 @@ CLASSES: dict[str, Declared] = {
         "metered nullable boolean contains(Like<E>)": _contains,
         "metered nullable boolean remove(Like<E>)": _remove,
         "typed metered String toString()": lambda element, m, c: Unsure(writer(f"Collection<{element}>")(m, c)),
+    },
+    "Iterator": {
+        "boolean hasNext()": Cursor.has_next,
+        "E next()": Cursor.next,
+        "metered void remove()": lambda m, it: it.remove(m),
     },
     "List": {
         "static metered List<T> of(T...)": _list_of,

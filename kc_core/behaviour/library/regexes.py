@@ -68,6 +68,7 @@ def _find_all(machine: Machine, text: str, regex: str) -> list[re.Match[str]]:
 
 def _expanded(machine: Machine, match: re.Match[str], replacement: str) -> list[str]:
     pieces = []
+    machine.spend_on_elements(len(replacement) + len(match[0]) * replacement.count("$"))
     for part in _REFERENCE.finditer(replacement):
         machine.spend(1)
         if part[3] or int(part[2] or 0) > match.re.groups:

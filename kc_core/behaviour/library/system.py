@@ -54,7 +54,6 @@ CLASSES: dict[str, Declared] = {
     "System.err": dict.fromkeys(_OUT, lambda *_: None),
     "System": {
         "static metered void arraycopy(T[], int, T[], int, int)": array_copy,
-        "static String lineSeparator()": None,
     },
     **{
         name: {
