@@ -122,10 +122,10 @@ def _summed_loss(logits: Tensor, passed: Tensor) -> Tensor:
 
 
 def _batches(histories: Sequence[History], device: str) -> list[list[Tensor]]:
-    """Students with as many attempts go together, which leaves little padding."""
-    ordered = sorted(histories, key=lambda history: len(history.passed))
+    """Sorting by length would save padding, but long histories are weak students', and such batches learn worse."""
     cut = [
-        History(Inputs._make(part[:MAX_ATTEMPTS] for part in one.inputs), one.passed[:MAX_ATTEMPTS]) for one in ordered
+        History(Inputs._make(part[:MAX_ATTEMPTS] for part in one.inputs), one.passed[:MAX_ATTEMPTS])
+        for one in histories
     ]
     return [_batch(cut[start : start + BATCH_STUDENTS], device) for start in range(0, len(cut), BATCH_STUDENTS)]
 
