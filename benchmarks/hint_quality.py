@@ -18,11 +18,11 @@ from benchmarks.timing import Row, show
 from kc_core.course.corpus import Sample, build_corpus
 from kc_core.exports.reader import read_export
 from kc_core.hints.checking import check_examples
+from kc_core.hints.findings import sketch
 from kc_core.hints.judging import Judge
 from kc_core.hints.places import subject_after
 from kc_core.hints.repair.search import search
 from kc_core.hints.results import State
-from kc_core.hints.wording import sketch
 from kc_core.java.edits import TextEdit, distance, words
 from kc_core.java.syntax import Node, Span
 from kc_core.model.folder import load_model

@@ -29,7 +29,7 @@ _SUMMARIES = {
     State.NOT_RUN: "{problem}: not run, so hints are less sure",
     State.NOT_STARTED: "{problem}: not started",
     State.INCOMPLETE: "not checked until it compiles",
-    State.UNKNOWN: "not a known problem: checked for common mistakes only",
+    State.UNKNOWN: "checked for common mistakes (not a known problem)",
     State.AMBIGUOUS: "choose which problem this solves",
 }
 
@@ -61,6 +61,7 @@ class Hinter:
     def __init__(self, model: Model, run: bool = True, depth: Depth | None = None) -> None:
         self._model = model
         self._judge = Judge(model, run)
+        self._run = run
         self._outliner = Outliner()
         self._depth = depth if depth and model.manifest.depth.allows(depth) else model.manifest.depth
         self._verdicts: OrderedDict[tuple[str, str, str | None], Verdict] = OrderedDict()
@@ -138,7 +139,7 @@ class Hinter:
         problem = next((candidate for candidate in candidates if candidate.key == choice), None)
         state = State.UNKNOWN
         if problem is None and choice is not None:
-            recognition = self._model.problems.recognise(unit)
+            recognition = self._model.problems.recognise(unit, self._run)
             problem = recognition.problem
             state = State.AMBIGUOUS if recognition.candidates else state
         if problem:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from kc_core.java.edits import Edits, TextEdit, landing
-from kc_core.java.layout import is_statement, is_value
+from kc_core.java.layout import is_statement, is_value, operator_of
+from kc_core.java.places import MAX_PLACE_TOKENS
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 
-TIGHT = 8  # tokens
+TIGHT = MAX_PLACE_TOKENS
+_READABLE = 12  # tokens
 
 
 def node_at(unit: Unit, span: Span) -> Node:
@@ -41,37 +43,63 @@ def subject(node: Node) -> Node:
 
 
 def subject_after(fixed: Unit, edits: Edits, number: int) -> Node:
-    """What one of the edits has become in the fixed code."""
+    """What one of the edits has become in the fixed code, with enough around it to be read alone."""
     start, end = landing(edits)[number]
     tokens = fixed.root.tokens()
-    new = [token for token in tokens if token.start < end and token.end > start]
-    if edits[number].text.strip() and new:
-        whole = node_at(fixed, Span(new[0].start, new[-1].end))
-        return subject(whole if whole.kind != "block" else next((t for t in new if t.kind not in "{}"), new[0]))
-    return subject([token for token in tokens if token.end <= start][-1])
+    new = [token for token in tokens if token.start < end and token.end > start and token.kind not in "{}"]
+    before = [token for token in tokens if token.end <= start]
+    node = subject(_holder(new) if new else tokens[len(before)] if before[-1].kind == "(" else before[-1])
+    if new and len(node.tokens()) > _READABLE * 2:
+        inside = (part for part in node.walk() if part.children and start <= part.start and part.end <= end)
+        node = next((part for part in inside if is_value(part) or is_statement(part)), node)
+    while _is_arithmetic(node) and node.parent and len((around := subject(node.parent)).tokens()) <= _READABLE:
+        node = around
+    return node
 
 
 def underline(tokens: list[Node]) -> Span:
     """At most TIGHT tokens, from these and what they are part of."""
-    whole = subject(next(n for n in (tokens[0], *tokens[0].ancestors()) if n.end >= tokens[-1].end))
-    if whole.span.contains(Span(tokens[0].start, tokens[-1].end)):
-        if len(whole.tokens()) <= TIGHT:
-            return whole.span
-        if tokens[0].start == whole.start and len(tokens) == 1:
-            return head(whole)
-    around = _line_mates(tokens[0], whole)
-    first = around.index(tokens[0])
-    changed = min(len(tokens), TIGHT, len(around) - first)
-    margin = 0 if changed > 2 else 2
-    chosen = around[max(0, first - margin) : first + changed + margin]
-    return Span(chosen[0].start, chosen[-1].end)
+    first, whole = tokens[0], subject(_holder(tokens))
+    if whole.span.contains(Span(first.start, tokens[-1].end)) and len(whole.tokens()) <= TIGHT:
+        return whole.span
+    if len(tokens) == 1 and first.start == whole.start:
+        return head(whole)
+    if len(tokens) == 1 and first.field == "operator":
+        left, right = (side.tokens() for side in (whole.children[0], whole.children[-1]))
+        chosen = left * (len(left) <= 3 and first.parent is whole) + [first]
+        chosen += right * (len(chosen) + len(right) <= TIGHT and first.parent is whole)
+        return Span(chosen[0].start, chosen[-1].end)
+    if len(tokens) == 1:
+        around = [node for node in (first, *first.ancestors()) if len(node.tokens()) <= TIGHT]
+        return around[-1].span
+    return _opening([token for token in tokens if token in _line_mates(first, _holder(tokens))])
 
 
 def head(node: Node) -> Span:
-    """The start of a node, up to its body or TIGHT tokens."""
+    """The start of a node, up to its body or TIGHT tokens; of a long call, its name."""
+    if node.kind == "method_invocation" and len(node.tokens()) > TIGHT:
+        receiver = node.get("object")
+        return Span(node.start if receiver and not receiver.children else node["name"].start, node["name"].end)
     body = node.get("consequence") or node.get("body") if is_statement(node) else None
     tokens = [token for token in _line_mates(node.tokens()[0], node) if not body or token.end <= body.start]
-    return Span(node.start, (tokens or node.tokens())[:TIGHT][-1].end)
+    return _opening(tokens or node.tokens())
+
+
+def _opening(tokens: list[Node]) -> Span:
+    """The first TIGHT tokens, cut back so as not to end on an operator or an open bracket."""
+    chosen = tokens[:TIGHT]
+    while len(chosen) > 1 and len(chosen) < len(tokens) and not (chosen[-1].is_named or chosen[-1].kind in ")];"):
+        chosen.pop()
+    return Span(chosen[0].start, chosen[-1].end)
+
+
+def _holder(tokens: list[Node]) -> Node:
+    holder = next(node for node in (tokens[0], *tokens[0].ancestors()) if node.end >= tokens[-1].end)
+    return tokens[0] if holder.kind in ("block", "class_body") else holder
+
+
+def _is_arithmetic(node: Node) -> bool:
+    return operator_of(node) in ("+", "-", "*", "/", "%") or node.kind in ("field_access", "update_expression")
 
 
 def _line_mates(token: Node, within: Node) -> list[Node]:

@@ -4,35 +4,16 @@ from __future__ import annotations
 
 import re
 import zlib
-from dataclasses import dataclass
 
+from kc_core.hints.findings import Finding
 from kc_core.hints.results import Basis, Fix, Hint
 from kc_core.java.edits import Edits, words
-from kc_core.java.patterns import join_tokens
-from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
-from kc_core.model.kcs import KnowledgeComponent
 from kc_core.model.manifest import Depth
 
-_LONG_PATTERN = 24  # tokens
+_BLANK = "___"
 _LONG_QUOTE = 50  # characters
-_VALUE = re.compile(r"""("(?:\\.|[^"\\])+"|'(?:\\.|[^'\\])+')|""|(?<![\w$.])(?![01]\b(?!\.))\d[\w.]*""")
-
-
-@dataclass(frozen=True)
-class Finding:
-    """All that is known of one fault, whatever the student may be told of it."""
-
-    basis: Basis
-    span: Span
-    kc: KnowledgeComponent
-    remark: str  # a sentence about the place
-    example: str | None = None
-    pattern: str | None = None
-    pattern_source: str | None = None
-    is_pattern_sure: bool = True
-    edits: Edits = ()
-    related: tuple[Span, ...] = ()
+_VALUE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])+'|(?<![\w$.])(?![01]\b(?!\.))\d[\w.]*""")
 
 
 def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
@@ -44,12 +25,14 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
         opening = "This differs from the reference solution: " if finding.basis is Basis.REFERENCE else ""
         sentences.insert(0, f"{opening}{finding.example}.")
     if pattern:
-        sentences.append(f"{'Suggested pattern' if finding.is_pattern_sure else 'A pattern that may help'}: {pattern}")
+        sentences.append(
+            f"{'Suggested pattern' if finding.is_pattern_sure else 'A pattern that may help'}: `{pattern}`"
+        )
     fix = Fix(_title(unit, finding.edits), finding.edits) if finding.edits and depth.allows(Depth.FIX) else None
     faulty = " ".join((finding.basis, unit.signature.name, *words(unit.text[slice(*finding.span)])))
     return Hint(
         span=finding.span,
-        message=" ".join(sentences),
+        message=" ".join(filter(None, sentences)),
         basis=finding.basis,
         kc=finding.kc,
         key=f"{zlib.crc32(faulty.encode(errors='replace')):08x}",
@@ -61,19 +44,9 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
     )
 
 
-def sketch(node: Node) -> str:
-    """The node on one line; a long statement's body is left out."""
-    tokens = node.tokens()
-    body = node.get("consequence") or node.get("body")
-    if len(tokens) <= _LONG_PATTERN or body is None or not node.kind.endswith("statement"):
-        return join_tokens(tokens, [token.text for token in tokens])
-    tokens = [token for token in tokens if token.end <= body.start]
-    return join_tokens(tokens, [token.text for token in tokens]) + " { ... }"
-
-
 def without_values(pattern: str) -> str:
     """The pattern with its particular numbers and texts left for the student to work out."""
-    return _VALUE.sub(lambda m: m[0] if m[0] == '""' else f"{m[0][0]}...{m[0][0]}" if m[1] else "N", pattern)
+    return _VALUE.sub(lambda match: match[0] if match[0] == '""' else _BLANK, pattern)
 
 
 def _title(unit: Unit, edits: Edits) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import tree_sitter
@@ -59,39 +59,50 @@ class _Member:
     span: Span
     name_span: Span | None = None  # methods only
 
-    def shifted(self, by: int) -> _Member:
-        name_span = self.name_span and Span(self.name_span.start + by, self.name_span.end + by)
-        return _Member(self.owner, self.declares, Span(self.span.start + by, self.span.end + by), name_span)
-
 
 class Outliner:
     """Outlines one text after another. After an edit within one method, only that method is parsed again."""
 
     def __init__(self) -> None:
         self._text = ""
-        self._members: list[_Member] = []  # empty where the text had a syntax error
+        self._methods: list[Method] = []  # empty where the text had a syntax error
+        self._declared: frozenset[str] = frozenset()
 
     def outline(self, text: str) -> list[Method]:
         """Every method with a body, in source order. Raises LimitError for text past the size limit."""
         check_size(text)
         text = text.replace("\ufeff", " ", 1)
-        members, is_broken = self._shifted(text), False
-        if not members:
+        methods, is_broken = self._methods if text == self._text else self._shifted(text), False
+        if not methods:
             root, offset = concrete_tree(text)
             members, is_broken = list(_members(root, offset, text, "")), root.has_error
-        self._text, self._members = text, [] if is_broken else members
-        return _link(text, _recover(text, members) if is_broken else members)
+            methods = _link(text, _recover(text, members) if is_broken else members)
+            self._declared = frozenset(name for member in members for name in member.declares)
+        self._text, self._methods = text, [] if is_broken else methods
+        return methods
 
-    def _shifted(self, text: str) -> list[_Member]:
+    def _shifted(self, text: str) -> list[Method]:
+        """The last outline moved along, if one method changed and still uses the same members."""
         old, growth = self._text, len(text) - len(self._text)
         start = Prefix.similarity(old, text)
-        for position, member in enumerate(self._members):
-            if member.name_span and member.name_span.end < start < member.span.end:
-                span = Span(member.span.start, member.span.end + growth)
-                if span.end > start and text[span.end :] == old[member.span.end :] and _is_one_method(text, span):
-                    later = [other.shifted(growth) for other in self._members[position + 1 :]]
-                    return [*self._members[:position], replace(member, span=span), *later]
-        return []
+        edited = next((m.span for m in self._methods if m.name_span.end < start < m.span.end), None)
+        if edited is None:
+            return []
+        span = Span(edited.start, edited.end + growth)
+        if span.end <= start or text[span.end :] != old[edited.end :] or not _is_one_method(text, span):
+            return []
+        if (_mentions(text[slice(*span)]) ^ _mentions(old[slice(*edited)])) & self._declared:
+            return []
+
+        def moved(span: Span) -> Span:
+            return Span(span.start + growth * (span.start > start), span.end + growth * (span.end > start))
+
+        def updated(m: Method) -> Method:
+            pieces = tuple(map(moved, m.pieces))
+            unit_text = _joined(text, pieces) if edited in m.pieces else m.unit_text
+            return Method(m.name, moved(m.name_span), pieces[0], m.owner, pieces, unit_text, m.callers)
+
+        return [m if max(m.pieces).end <= start else updated(m) for m in self._methods]
 
 
 def outline(text: str) -> list[Method]:
@@ -130,10 +141,14 @@ def _link(text: str, members: list[_Member]) -> list[Method]:
                     queue += new
             pieces = (member.span, *sorted(other.span for other in queue[1:]))
             name = text[slice(*member.name_span)]
-            unit_text = "\n".join(text[start:end] for start, end in pieces)
+            unit_text = _joined(text, pieces)
             called_by = frozenset(callers.get((member.owner, name), ()))
             methods.append(Method(name, member.name_span, member.span, member.owner, pieces, unit_text, called_by))
     return methods
+
+
+def _joined(text: str, pieces: tuple[Span, ...]) -> str:
+    return "\n".join(text[start:end] for start, end in pieces)
 
 
 def _field_names(members: list[_Member]) -> frozenset[str]:

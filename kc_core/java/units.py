@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from kc_core.java.syntax import Node, parse_members
 
+_BLANK_VALUE = re.compile(r"""(0|-1)(\.0*)?[dfl]?|false|null|" ?"|'( |\\0)'""", re.I)
+_TO_DO = re.compile(r"(//|/\*).*(to.?do|your code|replace|implement|stub|placeholder)", re.I)
 _LITERAL_WORDS = frozenset({"true", "false", "null_literal"})
 
 
@@ -69,9 +72,10 @@ class Unit:
         if len(statements) != 1:
             return not statements
         only = statements[0]
-        return only.kind == "throw_statement" or (
-            only.kind == "return_statement" and all(_is_placeholder(value) for value in only.named)
-        )
+        if only.kind != "return_statement":
+            return only.kind == "throw_statement"
+        is_marked = bool(_TO_DO.search(self.entry.text))
+        return all(_is_placeholder(value) or (is_marked and is_literal(value)) for value in only.named)
 
     @cached_property
     def variables(self) -> dict[Node, Variable]:
@@ -149,8 +153,6 @@ def _names_variable(identifier: Node, parent: Node) -> bool:
 
 
 def _is_placeholder(value: Node) -> bool:
-    if value.kind == "unary_expression":
-        return is_literal(value["operand"])
     if value.kind in ("array_creation_expression", "object_creation_expression"):
         return all(token.kind != "identifier" for token in value.tokens())
-    return is_literal(value)
+    return bool(_BLANK_VALUE.fullmatch(value.text))

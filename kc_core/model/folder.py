@@ -3,6 +3,7 @@
 import errno
 import glob
 import hashlib
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -32,7 +33,8 @@ def shipped_folder() -> Path:
 
 def course_folder(start: Path) -> Path | None:
     """The model that an instructor put in a starter repository: the nearest `.kc` in `start` or above it."""
-    return next((above / ".kc" for above in (start, *start.parents) if (above / ".kc").is_dir()), None)
+    # Path.is_dir would raise where a parent is unreadable.
+    return next((above / ".kc" for above in (start, *start.parents) if os.path.isdir(above / ".kc")), None)  # noqa: PTH112
 
 
 def load_model(folder: Path | None = None) -> Model:

@@ -48,6 +48,8 @@ def test_signature_reads_every_spelling_of_a_type():
         ("return -1;", True),
         ("return new int[0];", True),
         ("throw new UnsupportedOperationException();", True),
+        ("return 1; // TODO\n", True),
+        ("return 20;", False),
         ("return n;", False),
         ("n++; return 0;", False),
     ],

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kc_core.behaviour.program import Program, Rejected, compile_unit
+from kc_core.hints.repair.style import braces_for
 from kc_core.hints.repair.workbench import Workbench
-from kc_core.java.edits import Edits, apply, comments, distance, words
-from kc_core.java.layout import SIMPLE_STATEMENTS, operator_of
+from kc_core.hints.rules.breach import is_pure, written_names
+from kc_core.java.edits import Edits, apply, comments, compose, distance, words
+from kc_core.java.layout import LOOPS, SIMPLE_STATEMENTS, is_value, operator_of
+from kc_core.java.subtrees import is_condition
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
 
@@ -29,7 +32,7 @@ def rebuild(bench: Workbench, edits: Edits) -> Changed | None:
     text = apply(original.text, edits)
     if not 0 < distance(original.text, text) <= bench.allowance or comments(text) != comments(original.text):
         return None
-    bench.spend(14 * len(words(text)))
+    bench.spend(35 * len(words(text)))
     unit = Unit.parse(text, original.owner)
     if unit is None or _oddities(unit) > _oddities(original):
         return None
@@ -47,7 +50,10 @@ def accept(bench: Workbench, edits: Edits) -> Changed | None:
     for edit in changed.edits:
         if len(changed.edits) > 1:
             changed = _passing(bench, tuple(other for other in changed.edits if other != edit)) or changed
-    return None if _sidelines(bench, changed) else changed
+    if _sidelines(bench, changed):
+        return None
+    braces = braces_for(changed.unit, changed.edits)
+    return (rebuild(bench, compose(bench.original.text, changed.edits, braces)) if braces else None) or changed
 
 
 def _passing(bench: Workbench, edits: Edits) -> Changed | None:
@@ -68,7 +74,25 @@ def _sidelines(bench: Workbench, changed: Changed) -> bool:
 @lru_cache(maxsize=8)
 def _oddities(unit: Unit) -> int:
     """How much of the code no teacher would write, such as `13 == 13`, `true && x` or `n - 0`."""
-    return sum(map(_is_odd, unit.root.walk()))
+    nodes = list(unit.root.walk())
+    return sum(map(_is_odd, nodes)) + sum(_steady_tests(node, unit) for node in nodes if node.kind in LOOPS)
+
+
+def _steady_tests(loop: Node, unit: Unit) -> int:
+    """The tests in a loop that come out the same on every pass, and so answer the problem without it."""
+    written = written_names(loop)
+    changing = {
+        use
+        for use, variable in unit.variables.items()
+        if variable.name in written
+        or loop.span.contains(variable.declaration.span)
+        or "<" in variable.type
+        or variable.type == "StringBuilder"
+    }
+    tests = (
+        node for node in loop.walk() if is_value(node) and is_condition(node) and operator_of(node) not in ("&&", "||")
+    )
+    return sum(is_pure(test) and changing.isdisjoint(test.tokens()) for test in tests)
 
 
 def _is_odd(node: Node) -> bool:

@@ -42,6 +42,7 @@ class Draft:
         self.cost = cost
         self.allowance = bench.allowance - distance(bench.original.text, unit.text)
         self.failing, self.passing = bench.split(program)
+        bench.spend(25 * len(words(unit.text)))  # for the tracing and scheduling that follow
         self._sites: dict[Node, Site] = {}
         self.compiled: dict[object, Code | None] = {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kc_core.java.edits import Edits
+from kc_core.hints.rules.breach import Breach
 from kc_core.java.syntax import Node
 from kc_core.model.repertoire import Fragment, LearnedEdit
 
@@ -16,7 +16,7 @@ class Guidance:
     learned_edits: Sequence[LearnedEdit] = ()
     attention: Mapping[Node, float] = field(default_factory=dict)
     suggestions: Mapping[Node, Sequence[tuple[str, float]]] = field(default_factory=dict)  # the VAE's patterns
-    rule_fixes: Sequence[Edits] = ()
+    breaches: Sequence[Breach] = ()
 
     def heat(self, length: int) -> list[float]:
         """Attention for each character, from 0 to 1: the most that any subtree around it has."""

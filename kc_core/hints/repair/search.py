@@ -40,6 +40,8 @@ MOVES: list[tuple[Callable[[Site, Pool], Iterator[Step]], float]] = [
     (conditions.restrictions, 3.0),
     (substitutions.concatenations, 4.0),
 ]
+RESTRUCTURING = 1.0
+REPEATED = 1.5
 UNSUSPECTED = 2.0  # at a site that failing examples run no more than passing ones
 UNATTENDED = 1.5  # at a site without attention
 DESCENT = 2.0  # for building on a change that leaves examples failing
@@ -62,7 +64,7 @@ class Repair:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Searched:
     repair: Repair | None
     suspicion: dict[Node, float]  # of each site in the student's code, from 0 to 1
     lead: Edits  # the one change that helped most, where none was enough
@@ -79,7 +81,7 @@ class _Branch:
 
 def search(
     unit: Unit, program: Program, problem: Problem, guidance: Guidance, checkpoint: Callable[[], None]
-) -> Findings:
+) -> Searched:
     """`checkpoint` is called every few milliseconds, and may raise to give the search up."""
     run = _Search(Workbench(unit, program, problem.examples, BUDGET), program, guidance)
     with contextlib.suppress(Exhausted):
@@ -87,7 +89,7 @@ def search(
         while run.queue:
             checkpoint()
             heapq.heappop(run.queue)[2]()
-    return Findings(run.repair, run.suspicion, run.lead.edits if run.lead else ())
+    return Searched(run.repair, run.suspicion, run.lead.edits if run.lead else ())
 
 
 class _Search:
@@ -115,12 +117,13 @@ class _Search:
         self._failures = len(draft.failing)
         root = _Branch(draft, guidance.heat(len(unit.text)))
         self.suspicion = draft.suspicion
-        for edits in guidance.rule_fixes:
+        rule_fixes = [breach.edits for breach in guidance.breaches if breach.edits]
+        for edits in rule_fixes:
             body = next((m["body"] for m in unit.methods if m.start <= edits[0].span.start <= m.end), None)
             if body and edits[-1].span.end <= body.end:
                 self._schedule(-1, root, partial(_attempts, draft, [(body, edits, -1)], "rule"))
-        if guidance.rule_fixes:  # these are right even where they make no example pass by themselves
-            by_start = {edit.span.start: edit for fix in guidance.rule_fixes for edit in fix}
+        if rule_fixes:  # these are right even where they make no example pass by themselves
+            by_start = {edit.span.start: edit for fix in rule_fixes for edit in fix}
             self._queue_descent(
                 root, Step(tuple(by_start[at] for at in sorted(by_start)), 0, Trial(0.1, ()), "rule"), 0
             )
@@ -133,12 +136,17 @@ class _Search:
     def _expand(self, branch: _Branch) -> None:
         draft = branch.draft
         top = max(draft.suspicion.values(), default=1)
-        self._schedule(branch.priority + 1.5, branch, partial(_attempts, draft, repeated_slips(draft.unit)))
+        self._schedule(
+            branch.priority + REPEATED * (2 if branch.first else 1),
+            branch,
+            partial(_attempts, draft, repeated_slips(draft.unit)),
+        )
         self._schedule(branch.priority + LEAP, branch, partial(self._leaps, branch))
         for node, suspicion in draft.suspicion.items():
             heat = max(branch.heat[node.start], branch.heat[node.end - 1])
             priority = branch.priority + UNSUSPECTED * (1 - suspicion / top) + UNATTENDED * (1 - heat)
             self._schedule(priority, branch, partial(self._small_changes, draft, node))
+            self._schedule(priority + RESTRUCTURING, branch, partial(_attempts, draft, restructurings(node)))
             for move, lateness in MOVES:
                 self._schedule(priority + lateness, branch, partial(self._move, move, draft, node))
 
@@ -162,7 +170,6 @@ class _Search:
         if may_be_stored and (patterns := self._learned.get(pattern_of(node, draft.unit))):
             yield from self._propose(draft, node, patterns, "search")
         yield from _attempts(draft, slips(node, draft.unit, draft.program))
-        yield from _attempts(draft, restructurings(node))
 
     def _move(self, move: Callable[[Site, Pool], Iterator[Step]], draft: Draft, node: Node) -> Iterator[Step]:
         return move(draft.site(node), self._pool)

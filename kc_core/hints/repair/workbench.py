@@ -52,7 +52,7 @@ class Workbench:
             raise Exhausted
 
     def spend_on_compiling(self, text: str) -> None:
-        self.spend(30 + 3 * len(text))
+        self.spend(35 + 4 * len(text))
 
     def spend_on_opening(self, unit: Unit) -> None:
         self.spend(50 + 2 * len(words(unit.text)))

@@ -26,7 +26,9 @@ def strings_by_identity(node: Node, unit: Unit) -> Iterator[Breach]:
         return
     negation = "!" * (operator_of(node) == "!=")
     call = f"{negation}{bracket(left.text, precedence(left), PRIMARY)}.equals({sides[1].text})"
-    remark = f"{operator_of(node)} asks whether two strings are the same object, not whether they hold the same text."
+    remark = (
+        f"Using {operator_of(node)} asks whether two strings are the same object, not whether they hold the same text."
+    )
     yield Breach(node, remark, (TextEdit(node.span, call),))
 
 
