@@ -1,5 +1,6 @@
 """The kc-tui command."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,9 @@ from kc_core.cli.export_options import EXPORT_HELP, HideNamesOption, reads_expor
 from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
+
+# A class is many small objects that all stay. Collecting every 700, as Python does, slows the start and stalls keys.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -32,6 +36,7 @@ def show_class(
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise KcError("this needs a terminal; `kc report` and `kc export` write the same results to a file")
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from kc_tui.app import ClassApp
     from kc_tui.classroom import Request
     from kc_tui.demo import demo_path

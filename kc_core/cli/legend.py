@@ -7,15 +7,10 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from kc_core.exports.records import counted
-from kc_core.mastery.measure import MARKS_COUNTED, MASTERED_FROM, WEAK_BELOW
+from kc_core.mastery.measure import MASTERED_FROM, WEAK_BELOW
 from kc_core.mastery.results import Category, ClassAnalysis, Curve, Level, Student
 
 SIMULATED = "This class is simulated: no real student wrote this code."
-MASTERY = (
-    "Each problem in which a knowledge component (KC) came up earns one mark for it: 1 if it was right first time, "
-    "1/2 after one failed attempt that counted against it, 1/3 after two, and so on, and 0 while the problem is not "
-    f"passed. Everyone starts with one mark of 1/2. Mastery is the average of the latest {MARKS_COUNTED} marks."
-)
 LEVELS = {
     Level.WEAK: f"under {WEAK_BELOW:.0%}",
     Level.LEARNING: f"from {WEAK_BELOW:.0%}",

@@ -1,11 +1,11 @@
 """Where a command's result goes: never over its input, and whole or not at all."""
 
 import sys
-import tempfile
 from pathlib import Path
 
 from kc_core.errors import KcError
 from kc_core.exports.reader import export_root
+from kc_core.files import replace_file
 
 STANDARD_OUTPUT = Path("-")
 
@@ -27,15 +27,8 @@ def write_whole(out: Path, content: bytes) -> None:
     try:
         if out.exists() and not out.is_file():  # a pipe or a device is written to, not replaced
             out.write_bytes(content)
-            return
-        target = out.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".kc-") as scratch:
-            new = Path(scratch) / "new"
-            new.write_bytes(content)
-            if target.exists():
-                new.chmod(target.stat().st_mode)  # a file of grades that was made private stays so
-            new.replace(target)
+        else:
+            replace_file(out.resolve(), content)
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -17,6 +17,7 @@ from kc_core.errors import ExportError, LimitError
 
 MAX_EXPANSION = 200  # real exports shrink about 10 to 40 times
 _SMALL = 8_000_000  # bytes that are harmless however well they shrink
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NOT_WORK = frozenset({"__MACOSX", "node_modules"})
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 
@@ -65,7 +66,7 @@ class Files:
         """Refuses before reading any, if together they are past the limit."""
         names = list(names)
         self._check(sum(self._entries[name].size for name in names))
-        return {name: decode(self.read(name)) or "" for name in names}
+        return {name: decode(self.read(name)) for name in names}
 
     def reserve(self, size: int) -> None:
         self._check(size)
@@ -121,10 +122,10 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return file.read(member.file_size + 1)  # bounded even where the stated size is false
 
 
-def decode(content: bytes) -> str | None:
-    """None for bytes that are not text."""
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False)
-    return str(match[0]) if match else None
+def decode(content: bytes) -> str:
+    """In the first encoding that fits: the library's own ranking takes short UTF-8 for Windows-1252 at times."""
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    return str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=""))
 
 
 def has_suffix(name: str, *suffixes: str) -> bool:

@@ -8,6 +8,7 @@ from kc_core.errors import ExportError
 from kc_core.exports.files import has_suffix, open_files
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.records import Account, Record, counted
+from kc_core.java.outline import outline
 
 Project = tuple[Record, Mapping[str, str]]  # an attempt, and its files' text by name
 
@@ -24,21 +25,11 @@ def fill_code(projects: Sequence[Project], account: Account) -> list[Record]:
 
 
 def own_files(projects: Sequence[Project], account: Account) -> list[Mapping[str, str]]:
-    """A file that nearly every student has, unchanged, beside others, is taken as starter code."""
-    sources = [
+    """Each project's files but for tests and starter files, in name order."""
+    sources: list[Mapping[str, str]] = [
         {name: files[name] for name in sorted(files) if not _is_test(name, files[name], files)} for _, files in projects
     ]
-    students: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    holders: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
-    for (record, _), files in zip(projects, sources, strict=True):
-        for text in files.values():
-            students[record.assignment, record.problem].add(record.student)
-            holders[record.assignment, record.problem, text].add(record.student)
-    own: list[Mapping[str, str]] = []
-    for (record, _), files in zip(projects, sources, strict=True):
-        task = record.assignment, record.problem
-        common = max(_STARTER_STUDENTS, _STARTER_SHARE * len(students[task]))
-        own.append({name: text for name, text in files.items() if len(holders[*task, text]) < common} or files)
+    own = _without_common_files([record for record, _ in projects], sources)
     everything, without_tests = sum(len(files) for _, files in projects), sum(map(len, sources))
     for count, kind in (
         (everything - without_tests, "test file"),
@@ -49,12 +40,28 @@ def own_files(projects: Sequence[Project], account: Account) -> list[Mapping[str
     return own
 
 
+def _without_common_files(records: Sequence[Record], sources: list[Mapping[str, str]]) -> list[Mapping[str, str]]:
+    """A file that nearly every student has, unchanged, beside others, is taken as starter code."""
+    if all(len(files) < 2 for files in sources):
+        return sources
+    students: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    holders: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for record, files in zip(records, sources, strict=True):
+        for text in files.values():
+            students[record.assignment, record.problem].add(record.student)
+            holders[record.assignment, record.problem, text].add(record.student)
+    own: list[Mapping[str, str]] = []
+    for record, files in zip(records, sources, strict=True):
+        task = record.assignment, record.problem
+        common = max(_STARTER_STUDENTS, _STARTER_SHARE * len(students[task]))
+        own.append({name: text for name, text in files.items() if len(holders[*task, text]) < common} or files)
+    return own
+
+
 def without_starter(records: Sequence[Record], options: ReadOptions, account: Account) -> list[Record]:
     """Cuts out the methods that `--starter` gave, but for stubs and for helpers that the student's own code calls."""
     if options.starter is None:
         return list(records)
-    from kc_core.java.outline import outline
-
     with open_files(options.starter, options.size_limit) as files:
         starter = files.texts(name for name in files.names if has_suffix(name, ".java")).values()
     if not starter:
@@ -84,5 +91,5 @@ def _is_test(path: str, text: str, project: Mapping[str, str]) -> bool:
     """A name alone does not make a test: TestScores.java may be the exercise."""
     if "src/test/" in path or (("junit" in text or "Test" in text) and _TEST_CODE.search(text)):
         return True
-    name = _TEST_NAME.fullmatch(path.rpartition("/")[2])
+    name = _TEST_NAME.fullmatch(path.rpartition("/")[2]) if len(project) > 1 else None
     return name is not None and any(other.rpartition("/")[2] == f"{name[1] or name[2]}.java" for other in project)

@@ -38,13 +38,15 @@ class Account:
     simulated: bool = False
 
 
-@lru_cache(maxsize=4096)
 def label(text: str) -> str:
     """A name or id on one line and in one spelling: spreadsheets write the id 439 as 439.0."""
+    if text.isascii() and text.isalnum():
+        return text
     text = " ".join(unicodedata.normalize("NFKC", text.encode(errors="replace").decode()).split())
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
+@lru_cache(maxsize=4096)
 def is_blank(cell: str) -> bool:
     return cell.strip().lower() in _BLANKS
 

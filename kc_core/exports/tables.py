@@ -19,7 +19,6 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json"
 MAX_COLUMNS = 1_000
 _ROW_BYTES, _CELL_BYTES = 64, 8
 _ROWS_ABOVE = 30  # titles and export details above the headings
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")  # unlike StringIO, it makes no second copy of the text
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def read_tables(files: Files, name: str, chosen: Mapping[str, str]) -> list[Tabl
         sheets = _sheets(content, name, files)
     else:
         text = decode(content)
-        if text is None or "\0" in text[:8] or content.startswith((b"PK\3\4", b"\xd0\xcf", b"\x1f\x8b", b"%PDF")):
+        if "\0" in text[:8] or content.startswith((b"PK\3\4", b"\xd0\xcf", b"\x1f\x8b", b"%PDF")):
             raise ExportError(f"{name} is not a table that can be read; save it as CSV or xlsx, or give a .zip")
         is_json = has_suffix(name, ".jsonl", ".ndjson", ".json")
         sheets = {name: _json_rows(text, name) if is_json else _delimited_rows(text, name, chosen)}
@@ -115,13 +114,13 @@ def _likeness(row: list[str], chosen: Mapping[str, str]) -> tuple[bool, int, int
 
 def _delimited_rows(text: str, name: str, chosen: Mapping[str, str]) -> Iterator[list[str]]:
     csv.field_size_limit(2**31 - 1)
-    top = [line[0][:20_000] for line in islice(_LINE.finditer(text, 0, 200_000), _ROWS_ABOVE)]
+    top = [line[:20_000] for line in islice(io.StringIO(text[:200_000], newline=""), _ROWS_ABOVE)]
 
     def fit(separator: str) -> tuple[int, int]:
         rows = [row for row in csv.reader(top, delimiter=separator, skipinitialspace=True) if row] or [[]]
         return max(_likeness(row, chosen)[1] for row in rows), len(rows[0])
 
-    lines = (line[0] for line in _LINE.finditer(text))
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes 4 bytes a character
     number = 0
     try:
         for row in csv.reader(lines, delimiter=max(",;\t|", key=fit), skipinitialspace=True, strict=True):

@@ -1,10 +1,9 @@
 """The attempts behind one student's mastery of a KC, or all of the student's attempts."""
 
-from fractions import Fraction
-
 from textual.content import Content
 
-from kc_core.mastery.results import Attempt, Opportunity, Student
+from kc_core.mastery.measure import MOST_WRONG, PROBLEMS_COUNTED, STARTING_RIGHT, STARTING_WRONG
+from kc_core.mastery.results import Student
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import MUTED, column, outcome, text, why_no_evidence
@@ -20,40 +19,45 @@ class Evidence(Rows[int]):
         self._classroom = classroom
         self._student = student
         self._kc: int | None = None
-        self._opportunities: dict[int, Opportunity] = {}
+        self._effects: dict[int, str] = {}
 
     def draw(self, kc: int | None) -> None:
         cursor = self.cursor if kc == self._kc else 0
-        self._kc = kc
+        self._kc, self.border_subtitle = kc, ""
+        names = self._classroom.kc_names
         if kc is None:
-            self.border_title, self.border_subtitle = "All attempts", ""
-            self.show(range(len(self._student.attempts)), cursor)
-            return
-        opportunities = self._student.of(kc).opportunities
-        self._opportunities = {at: opportunity for opportunity in opportunities for at in opportunity.attempts}
-        self.border_title = text(f"Evidence on {self._classroom.kc_names[kc]}")
-        self.border_subtitle = "marks: 1/2 to start, " + ", ".join(map(_mark, opportunities)) if opportunities else ""
-        self.show(list(self._opportunities), cursor)
+            self.border_title = "All attempts"
+            self._effects = {
+                position: why_no_evidence(attempt) or ", ".join(names[blamed] for blamed in attempt.at_fault)
+                for position, attempt in enumerate(self._student.attempts)
+            }
+        else:
+            self.border_title = text(f"Evidence on {names[kc]}")
+            self._effects = self._tries(kc)
+            if (mastery := self._student.of(kc)).value is not None:
+                right, wrong = mastery.right - STARTING_RIGHT, mastery.wrong - STARTING_WRONG
+                self.border_subtitle = f"right {right}+{STARTING_RIGHT} to start, wrong {wrong}+{STARTING_WRONG}"
+        self.show(list(self._effects), cursor)
+
+    def _tries(self, kc: int) -> dict[int, str]:
+        """How each attempt counts towards mastery of the KC."""
+        attempts, opportunities = self._student.attempts, self._student.of(kc).opportunities
+        passes = {one.submission.problem: at for at, one in reversed(list(enumerate(attempts))) if one.passed}
+        tries = {}
+        for opportunity in opportunities:
+            wrong = [at for at in opportunity.attempts if not attempts[at].passed][:MOST_WRONG]
+            right = [passes[opportunity.problem]] if opportunity.solved else []
+            is_recent = opportunity.number > len(opportunities) - PROBLEMS_COUNTED
+            for at in sorted({*opportunity.attempts, *right}):
+                counts = "right" if at in right else "wrong" if at in wrong else ""
+                tries[at] = counts if counts and is_recent else "not counted"
+        return tries
 
     def describe(self, item: int, width: int) -> Content:
         attempt = self._student.attempts[item]
-        title = self._classroom.title_of(attempt.submission.problem)
         return text(
-            column(title, min(22, width - 26)),
+            column(self._classroom.title_of(attempt.submission.problem), min(20, width - 24)),
             (f" #{attempt.submission.attempt:<3}", MUTED),
             column(outcome(attempt), 13),
-            (self._effect(attempt) if self._kc is None else self._marking(item, width), MUTED),
+            (self._effects[item], MUTED),
         )
-
-    def _effect(self, attempt: Attempt) -> str:
-        return why_no_evidence(attempt) or ", ".join(self._classroom.kc_names[kc] for kc in attempt.at_fault)
-
-    def _marking(self, position: int, width: int) -> str:
-        opportunity = self._opportunities[position]
-        if position != opportunity.attempts[-1]:
-            return ""
-        return f"mark {_mark(opportunity)}" + ("" if opportunity.solved or width < 64 else ": not passed yet")
-
-
-def _mark(opportunity: Opportunity) -> str:
-    return str(Fraction(opportunity.mark).limit_denominator(1000))

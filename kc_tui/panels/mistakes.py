@@ -17,6 +17,7 @@ class Mistakes(Rows[Mistake | None]):
     """The first item, None, stands for everyone who is weak in the KC."""
 
     BORDER_TITLE = "Commonest mistakes, by students"
+    BORDER_SUBTITLE = "the code that the model suspects most"
 
     def __init__(self, classroom: Classroom, kc: int) -> None:
         super().__init__()

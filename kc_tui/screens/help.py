@@ -9,7 +9,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from kc_core.cli.legend import CATEGORIES, LEVELS, MASTERY, remarks
+from kc_core.cli.legend import CATEGORIES, LEVELS, remarks
+from kc_core.mastery.measure import DEFINITION
 from kc_tui.classroom import Classroom
 from kc_tui.text import LEVEL_STYLES, Part, column, lines, text
 
@@ -54,7 +55,7 @@ class ReadingScreen(ModalScreen[None]):
 
 
 def help_screen() -> ReadingScreen:
-    parts: list[Part] = [("Mastery", "bold"), MASTERY]
+    parts: list[Part] = [("Mastery, as you would tell a student", "bold"), DEFINITION]
     parts += [text(column((level, LEVEL_STYLES[level]), 13), meaning) for level, meaning in LEVELS.items()]
     for place, keys in _KEYS.items():
         parts += ["", (place, "bold")]

@@ -42,7 +42,7 @@ def test_names_and_code_stay_text(page):
 
 def test_the_heatmap_tells_weak_from_not_met(page):
     cells = page.locator(".heatmap tbody tr").nth(1).locator("th, td")
-    assert cells.all_inner_texts() == ["Ada", "10", "10", "·", "·"]
+    assert cells.all_inner_texts() == ["Ada", "13", "13", "·", "·"]
     shades = cells.evaluate_all("cells => cells.map(cell => getComputedStyle(cell).backgroundColor)")
     assert shades[2] != shades[3]
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from kc_core.errors import ExportError, KcError, LimitError
 from kc_core.exports.columns import ROLES
+from kc_core.exports.files import decode
 from kc_core.exports.reader import ReadOptions, read_export
 from kc_core.exports.submissions import Submission
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS
@@ -70,6 +71,17 @@ def test_damaged_files(samples, data):
 def test_arbitrary_cells(tmp_path_factory, roles, cells):
     rows = [["student", "problem", "code", *roles], *(["a", "p", "x", *row[: len(roles)]] for row in cells)]
     check_reads_or_refuses(write_table(tmp_path_factory.getbasetemp() / "cells.csv", rows))
+
+
+@given(st.text("é€≤“ñ王😀 ;\n", max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+def test_unicode_is_never_misread(comment, encoding):
+    code = f"int f(int a) {{ return a <= 1 || x[a] != 3; }} // {comment}"
+    assert decode(code.encode(encoding)) == code
+
+
+def test_other_encodings_keep_their_code():
+    assert decode("// José, 5 €\nint x;".encode("cp1252")) == "// José, 5 €\nint x;"
+    assert decode("// 課題、\nint x;".encode("shift_jis")).endswith("\nint x;")
 
 
 def test_an_archive_writes_nothing(tmp_path):

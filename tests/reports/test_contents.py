@@ -3,12 +3,14 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pytest
 
 from kc_core.cli.export_tables import table_bytes
 from kc_core.cli.findings import Findings
 from kc_core.cli.report_page.page import render
+from kc_core.mastery.measure import DEFINITION
 from tests.tui.fixed_class import HOSTILE, NAMES, fixed_analysis, fixed_model
 
 KINDS = ["mastery", "predictions", "qmatrix", "datashop"]
@@ -26,8 +28,8 @@ def table(kind, found):
 def test_mastery_is_blank_where_a_kc_is_not_met():
     rows = table("mastery", findings())
     assert rows[0] == ["SubjectID", "Overall", "comparing with a bound", "adding up", "cutting text"]
-    assert rows[1] == ["Ada", "0.1000", "0.1000", "", ""]
-    assert rows[6] == ["Fay", "0.7750", "0.7000", "0.8750", "0.7500"]
+    assert rows[1] == ["Ada", "0.1333", "0.1333", "", ""]
+    assert rows[6] == ["Fay", "0.7500", "0.6667", "0.8333", "0.7500"]
 
 
 def test_the_q_matrix():
@@ -79,3 +81,8 @@ def test_the_page_escapes_names_and_code():
     assert "<script" not in page
     assert "</title><b>" not in page
     assert "\x1b" not in page
+
+
+def test_the_docs_define_mastery_as_the_screens_do():
+    page = (Path(__file__).parents[2] / "docs" / "instructors.md").read_text("utf-8")
+    assert DEFINITION in page.replace("\n> ", " ")

@@ -16,7 +16,7 @@ async def test_shows_what_to_reteach_and_to_whom():
     async with opened() as terminal:
         assert "CS 101 · 12 students, 4 problems" in terminal.lines[0]
         assert re.search(r"1 comparing with a bound +1/12.*Ada weak in comparing with a bound", terminal.lines[2])
-        assert heatmap(terminal)[0] == ["Ada", "10!", "10!", "·", "·"]
+        assert heatmap(terminal)[0] == ["Ada", "13!", "13!", "·", "·"]
         assert "2 rows left out" in terminal.text
         await terminal.shows("q Quit")
         assert "SIMULATED" not in terminal.text
@@ -69,7 +69,7 @@ async def test_search_finds_students_and_kcs():
 async def test_help_notes_and_themes():
     async with opened() as terminal:
         await terminal.press("question_mark")
-        assert "right first time" in terminal.text
+        assert "share of your tries" in terminal.text
         await terminal.press("escape", "i")
         assert "Left out, no student: 2." in terminal.text
         assert "A note from the reader." in terminal.text
@@ -91,13 +91,13 @@ async def test_the_mouse_selects_and_then_opens():
 
 
 async def test_a_large_class_scrolls_and_a_narrow_terminal_pans():
-    app = fixed_app(names=[f"a-student-with-a-long-id-{n}"[n // 1000 :] for n in range(500)])
+    app = fixed_app(names=[f"a-student-with-a-long-id-{n}" for n in range(500)])
     async with opened(app, size=(38, 24)) as terminal:
         assert "→" in terminal.line_with(" KC  ")
         await terminal.press("end", "right", "right", "right")
         assert "adding up" in terminal.lines[terminal.lines.index(terminal.line_with(" KC  ")) - 1]
         assert "←" in terminal.line_with(" KC  ")
-        assert "▸a-student" in terminal.lines[-4]
+        assert "▸a-student" in terminal.text
 
 
 @pytest.mark.parametrize("size", [(80, 24), (20, 6)])

@@ -13,7 +13,7 @@ async def test_a_student_who_is_weak_in_one_kc_and_has_not_met_others():
     async with opened() as terminal:
         await terminal.press("enter")
         assert "Practise next: atLeast · not passed yet; practises comparing with a bound" in terminal.text
-        assert re.search(r"comparing with a bo.* 10% weak", terminal.text)
+        assert re.search(r"comparing with a bo.* 13% weak", terminal.text)
         assert re.search(r"adding up +not met yet", terminal.text)
         assert sum(line.count("✗") for line in terminal.lines[-11:-2]) == 12
         await terminal.press("end", "c")
@@ -24,8 +24,11 @@ async def test_a_student_who_is_weak_in_one_kc_and_has_not_met_others():
 async def test_the_evidence_adds_up_and_leads_to_the_code():
     async with opened(size=(140, 36)) as terminal:
         await terminal.press("slash", *"fay", "enter", "down")
-        assert re.search(r"comparing with a bound .* 70% learning", terminal.text)
-        assert "marks: 1/2 to start, 1/2, 1/2, 1, 1" in terminal.text
+        assert re.search(r"comparing with a bound .* 66% learning", terminal.text)
+        assert "right 4+2 to start, wrong 2+1" in terminal.text
+        assert (
+            re.findall(r"(?:failed 75%|passed) +(right|wrong)", terminal.text) == ["wrong", "right"] * 2 + ["right"] * 2
+        )
         assert "Trajectory" in terminal.line_with("Mastery over time")
         await terminal.press("enter", "down", "enter")
         assert "✓ passed · Fay · atLeast" in terminal.lines[0]

@@ -10,7 +10,7 @@ from kc_core.cli import legend
 from kc_core.cli.findings import Findings
 from kc_core.cli.privacy import without_comment_text
 from kc_core.java.patterns import readable
-from kc_core.mastery.measure import level_of
+from kc_core.mastery.measure import DEFINITION, level_of
 from kc_core.mastery.mistakes import commonest_mistakes
 from kc_core.mastery.results import Mistake
 from kc_core.terminal import printable
@@ -47,6 +47,7 @@ def render(findings: Findings) -> str:
         mistakes=partial(commonest_mistakes, analysis, limit=MISTAKES_SHOWN),
         excerpt=partial(_excerpt, findings),
         legend=legend,
+        definition=DEFINITION,
     )
 
 
