@@ -2,7 +2,7 @@ import pytest
 
 from kc_core.exports.submissions import Export, Submission
 from kc_core.mastery.analysis import for_assignment
-from kc_core.mastery.measure import MARKS_COUNTED, mastery_over_time, overall_over_time
+from kc_core.mastery.measure import MOST_WRONG, PROBLEMS_COUNTED, mastery_over_time, overall_over_time
 from kc_core.mastery.results import Attempt, Level, Standing
 from kc_core.mastery.summary import summarise
 
@@ -34,13 +34,13 @@ def student(*attempts):
 def test_a_failure_counts_against_the_kc_at_fault_alone():
     ana = student(fails("a", RANGE), fails("a", RANGE), passes("a", LOOP, RANGE))
     assert ana.of(LOOP).value == 0.75
-    assert ana.of(RANGE).value == pytest.approx((1 / 2 + 1 / 3) / 2)
+    assert ana.of(RANGE).value == (2 + 1) / (3 + 3)
     assert [(one.faults, one.attempts) for one in ana.of(RANGE).opportunities] == [(2, (0, 1, 2))]
 
 
 def test_not_met_yet_differs_from_weak():
-    ana = student(fails("a", RANGE))
-    assert (ana.of(RANGE).level, ana.of(RANGE).value) == (Level.WEAK, 0.25)
+    ana = student(fails("a", RANGE), fails("a", RANGE))
+    assert (ana.of(RANGE).level, ana.of(RANGE).value) == (Level.WEAK, 0.4)
     assert (ana.of(LOOP).level, ana.of(LOOP).value) == (Level.NOT_MET, None)
 
 
@@ -49,14 +49,18 @@ def test_one_problem_cannot_prove_mastery_however_often_it_is_passed():
     assert student(passes("a", LOOP), passes("b", LOOP)).of(LOOP).level is Level.MASTERED
 
 
-def test_old_marks_drop_out():
-    later = [passes(f"b{number}", LOOP) for number in range(MARKS_COUNTED)]
-    assert student(fails("a", LOOP), *later).of(LOOP).value == 1
+def test_one_problem_gives_only_so_many_wrong_tries():
+    assert student(*[fails("a", LOOP)] * 30).of(LOOP).wrong == 1 + MOST_WRONG
+
+
+def test_old_problems_drop_out():
+    later = [passes(f"b{number}", LOOP) for number in range(PROBLEMS_COUNTED)]
+    assert student(fails("a", LOOP), *later).of(LOOP).wrong == 1
 
 
 def test_mastery_over_time_ends_at_todays():
     ana = student(fails("a", RANGE), passes("a", LOOP), passes("b", RANGE))
-    assert mastery_over_time(ana) == {LOOP: [(1, 0.75)], RANGE: [(0, 0.25), (1, 0.5), (2, pytest.approx(2 / 3))]}
+    assert mastery_over_time(ana) == {LOOP: [(1, 0.75)], RANGE: [(0, 0.5), (1, 0.6), (2, pytest.approx(2 / 3))]}
     assert overall_over_time(ana)[-1] == (2, ana.overall)
 
 
@@ -64,13 +68,13 @@ def test_who_needs_help_and_why():
     analysis = analyse(
         fine=[fails("a", RANGE), fails("a", RANGE), passes("a", RANGE)],
         spammer=[fails("a", RANGE), *[attempt("a", False, (), Standing.REPEAT)] * 5],
-        stuck=[fails("a", RANGE)] * 4 + [fails("b", LOOP)],
+        stuck=[fails("a", RANGE)] * 4 + [fails("b", LOOP)] * 2,
         typist=[attempt("a", False, (), Standing.BROKEN)] * 3,
     )
     assert analysis.needing_help == ("stuck", "typist")
-    assert analysis.students["stuck"].need.reason(NAMES) == "weak in loops, ranges; stuck on a (4 tries)"
+    assert analysis.students["stuck"].need.reason(NAMES) == "weak in ranges, loops; stuck on a (4 tries)"
     assert analysis.students["typist"].need.reason(NAMES) == "stuck on a (3 tries)"
-    assert next(iter(analysis.kcs)) == RANGE
+    assert (analysis.kcs[RANGE].students, analysis.kcs[RANGE].weak) == (3, 1)
 
 
 def test_the_next_problem_practises_the_weakest_kc():
