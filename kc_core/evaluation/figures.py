@@ -63,7 +63,7 @@ def _curves(measured: Measured) -> Figure:
         axes.plot(opportunities, errors, color="0.6")
         axes.plot(opportunities, fitted, color="0.2", linestyle="--", linewidth=1)
         points = axes.scatter(opportunities, errors, c=coverage, vmin=0, vmax=1, zorder=3)
-        axes.set_title("\n".join(textwrap.shorten(line, 36, placeholder="...") for line in label.splitlines()), size=8)
+        axes.set_title("\n".join(textwrap.shorten(line, 31, placeholder="...") for line in label.splitlines()), size=8)
         axes.set(xlim=(0.5, len(errors) + 0.5), ylim=(-0.05, 1.05))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     figure.colorbar(points, ax=figure.axes, fraction=0.02, label="coverage: the share of students")

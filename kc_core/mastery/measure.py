@@ -8,7 +8,6 @@ from kc_core.mastery.results import Attempt, Level, Mastery, Opportunity, Studen
 STARTING_RIGHT, STARTING_WRONG = 2, 1  # so that one problem alone proves little
 MOST_WRONG = 5  # in one problem, so that one bad evening does not outweigh a term
 PROBLEMS_COUNTED = 12
-MARKS_COUNTED = PROBLEMS_COUNTED
 WEAK_BELOW = 0.5
 MASTERED_FROM = 0.8
 DEFINITION = (

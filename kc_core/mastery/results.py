@@ -83,10 +83,6 @@ class Opportunity(Struct, frozen=True):
     def correct(self) -> bool:
         return self.faults == 0
 
-    @property
-    def mark(self) -> float:
-        return self.solved / (1 + self.faults)
-
 
 class Mastery(Struct, frozen=True):
     value: float | None  # from 0 to 1; None while the KC is not met yet

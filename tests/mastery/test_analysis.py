@@ -150,10 +150,10 @@ def test_changing_a_later_attempt_changes_no_earlier_prediction(export, model, a
 
     def spoil(one):
         spoiled = replace(one, passed=not one.passed, score=float(not one.passed), code=one.code.replace("if", "while"))
-        return spoiled if one in later and one.student < "sim-06" else one
+        return spoiled if one in later and one.student > "sim-11" else one
 
     other = analyse_class(changed(export, spoil), model, cache=False)
-    for name in list(analysis.students)[:5]:
+    for name in list(analysis.students)[11:]:
         before, after = ([one.predicted for one in side.students[name].attempts] for side in (analysis, other))
         known = len(before) // 2 + 1  # the first changed attempt's own prediction was made before it
         assert before[:known] == after[:known]
