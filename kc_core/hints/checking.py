@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kc_core.behaviour.examples import Example, Outcome, agrees
+from kc_core.behaviour.examples import Example, Outcome
 from kc_core.behaviour.program import Program, Unsupported, WouldNotCompile, compile_unit
 from kc_core.hints.results import State
 from kc_core.java.layout import LOOPS
@@ -16,6 +17,8 @@ _STEPS_ONCE_FAILING = 2000  # the other examples are then only counted
 _MOST_ABSTENTIONS = 3
 _SMALL_NUMBER = 200
 
+Failure = tuple[Example, Outcome]
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -23,7 +26,7 @@ class Checked:
     passed: int = 0
     total: int = 0
     program: Program | None = None
-    failure: tuple[Example, Outcome] | None = None  # the simplest
+    failure: Failure | None = None
 
 
 def check_examples(unit: Unit, problem: Problem | None) -> Checked:
@@ -36,25 +39,34 @@ def check_examples(unit: Unit, problem: Problem | None) -> Checked:
         return Checked(State.NOT_STARTED if unit.is_stub else State.INCOMPLETE, total=total)
     except Unsupported:
         return Checked(State.NOT_STARTED if unit.is_stub else State.NOT_RUN, total=total)
-    passed = abstentions = 0
+    passed, failure = _run_until_failure(program, examples)
+    if total and passed == total:
+        return Checked(State.PASSES, passed, total, program)
+    if unit.is_stub or not failure:
+        return Checked(State.NOT_STARTED if unit.is_stub else State.NOT_RUN, total=total)
+    passed = sum(program.passes(program.case(example), _STEPS_ONCE_FAILING) for example in examples)
+    return Checked(State.FAILS, passed, total, program, failure)
+
+
+def simplest_failure(checked: Checked, problem: Problem) -> Failure:
+    """Of code that fails: the stricter examples include plainer ones than those that raised the alarm."""
+    assert checked.program and checked.failure
+    stricter = _run_until_failure(checked.program, problem.confirmations)[1]
+    return stricter or checked.failure
+
+
+def _run_until_failure(program: Program, examples: Sequence[Example]) -> tuple[int, Failure | None]:
+    passed = 0
     for number, example in enumerate(examples):
         if program.passes(program.case(example)):
             passed += 1
             continue
-        if unit.is_stub:
-            return Checked(State.NOT_STARTED, total=total)
         outcome = _settled(example, program.run(example.arguments))
-        if outcome.abstained or agrees(unit.signature, example, outcome):
-            abstentions += 1
-            if abstentions == _MOST_ABSTENTIONS:
-                break
-        else:
-            rest = examples[number + 1 :]
-            passed += sum(program.passes(program.case(other), _STEPS_ONCE_FAILING) for other in rest)
-            return Checked(State.FAILS, passed, total, program, (example, outcome))
-    if total and passed == total:
-        return Checked(State.PASSES, passed, total, program)
-    return Checked(State.NOT_STARTED if unit.is_stub else State.NOT_RUN, passed, total, program)
+        if not outcome.abstained:
+            return passed, (example, outcome)
+        if number + 1 - passed == _MOST_ABSTENTIONS:
+            break
+    return passed, None
 
 
 def _settled(example: Example, outcome: Outcome) -> Outcome:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from kc_core.behaviour.examples import describe
 from kc_core.hints import findings
-from kc_core.hints.checking import Checked, check_examples
+from kc_core.hints.checking import Checked, check_examples, simplest_failure
 from kc_core.hints.findings import Finding
 from kc_core.hints.places import head, node_at, subject, touched, underline
 from kc_core.hints.repair.guidance import Guidance
@@ -39,7 +39,9 @@ class Judge:
         checked = check_examples(unit, problem if self._run else None)
         found: tuple[Finding, ...] = ()
         if checked.failure:
-            example = describe(unit.signature, *checked.failure, problem.from_reference)
+            failure = simplest_failure(checked, problem)
+            checked = replace(checked, failure=failure)
+            example = describe(unit.signature, *failure, problem.from_reference)
             basis = Basis.REFERENCE if problem.from_reference else Basis.EXAMPLE
             found = (replace(self._locate(unit, problem, checked, checkpoint), basis=basis, example=example),)
         elif checked.state is State.NOT_RUN:

@@ -44,7 +44,10 @@ def test_a_slip_is_shown_with_an_example_and_undone(solution, right, wrong, unde
 
 
 def test_a_missing_case_is_added_in_the_students_names_and_layout():
-    source = "int busFare(int years, boolean rush) {\r\n\t// pensioners\r\n\tif (years >= 65 && !rush) return 1;\r\n\treturn 3;\r\n}"
+    source = (
+        "int busFare(int years, boolean rush) {\r\n\t// pensioners\r\n"
+        "\tif (years >= 65 && !rush) return 1;\r\n\treturn 3;\r\n}"
+    )
     fixed = apply(source, only_hint(source).fix.edits)
     assert "\r\n\tif (years < 5) return 0;\r\n\t" in fixed
     assert "// pensioners" in fixed

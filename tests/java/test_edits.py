@@ -39,7 +39,7 @@ SOURCE = "void f() {\r\n\tone(); // first\r\n\tif (a || b) two();\r\n\telse thre
 
 
 def edited(change, text, *arguments):
-    node = [node for node in Unit.parse(SOURCE).root.walk() if node.text == text][0]
+    node = next(node for node in Unit.parse(SOURCE).root.walk() if node.text == text)
     return apply(SOURCE, change(node, *arguments))
 
 

@@ -83,7 +83,7 @@ def search(
     unit: Unit, program: Program, problem: Problem, guidance: Guidance, checkpoint: Callable[[], None]
 ) -> Searched:
     """`checkpoint` is called every few milliseconds, and may raise to give the search up."""
-    run = _Search(Workbench(unit, program, problem.examples, BUDGET), program, guidance)
+    run = _Search(Workbench(unit, program, problem, BUDGET), program, guidance)
     with contextlib.suppress(Exhausted):
         run.start()
         while run.queue:
@@ -101,6 +101,7 @@ class _Search:
         self._learned: dict[str, list[tuple[str, float]]] = {}
         for edit in guidance.learned_edits:
             self._learned.setdefault(edit.before, []).append((edit.after, -min(1, math.log10(edit.students))))
+        self._heat = guidance.heat(len(bench.original.text))
         self._order = count()
         self._seen: set[str] = set()
         self._failures = 1
@@ -115,7 +116,7 @@ class _Search:
         if not draft.failing:
             return
         self._failures = len(draft.failing)
-        root = _Branch(draft, guidance.heat(len(unit.text)))
+        root = _Branch(draft, self._heat)
         self.suspicion = draft.suspicion
         rule_fixes = [breach.edits for breach in guidance.breaches if breach.edits]
         for edits in rule_fixes:
@@ -227,7 +228,7 @@ class _Search:
                     self._offer(changed.edits, cost, branch.first or step)
                 elif draft.allowance > 0:
                     branch.built_on.add(step.trial.behaviour)
-                    self._expand(_Branch(draft, _carried(branch.heat, step.edits), priority, branch.first or step))
+                    self._expand(_Branch(draft, _carried(self._heat, changed.edits), priority, branch.first or step))
 
         heapq.heappush(self.queue, (DESCENT + priority, next(self._order), descend))
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
-from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import Program
 from kc_core.java.edits import words
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.problems import Problem
 
 if TYPE_CHECKING:
     from kc_core.hints.repair.draft import Draft
@@ -20,6 +20,7 @@ SMALL_FIX_TOKENS = 12  # a fix may change this many tokens or a quarter of the c
 
 # Work is counted rather than timed, so that a file always gets the same hint. A unit is roughly a microsecond.
 _RUN, _STEP, _TRACE = 2.5, 1.2, 6
+_EXAMPLES_PER_TOKEN = 5  # with fewer, a long fix may fit the examples and nothing else
 _FAILING, _PASSING = 32, 56  # working examples
 
 T = TypeVar("T")
@@ -30,12 +31,14 @@ class Exhausted(Exception):
 
 
 class Workbench:
-    def __init__(self, original: Unit, program: Program, examples: Sequence[Example], budget: float) -> None:
+    def __init__(self, original: Unit, program: Program, problem: Problem, budget: float) -> None:
         self.original = original
         self.program = program
-        self.examples = examples
+        self.examples = examples = problem.strict_examples
         self.left = budget
         self.allowance = max(SMALL_FIX_TOKENS, len(words(original.text)) // 4)
+        if set(problem.signature.parameters) != {"boolean"}:  # else a few examples are all the inputs there are
+            self.allowance = min(self.allowance, max(3, len(examples) // _EXAMPLES_PER_TOKEN))
         self.cost_to_beat = math.inf
         self._cases = [program.case(example) for example in examples]
         self._steps: list[int] = []
