@@ -15,6 +15,7 @@ Writer = Callable[[Machine, Any], str]
 
 # Outside these sizes, and for a few small powers of two, JDK 17 may write more digits than are needed.
 _WRITTEN_SHORTEST = {"double": (1e-300, 2.0**53), "float": (1e-36, 2.0**24)}
+_STEPS_PER_FLOAT = 16  # its digits are found by trial
 
 
 def floating(number: float, java_type: str = "double") -> str:
@@ -62,6 +63,8 @@ def message_of(exception: Thrown) -> str | None:
 
 def _writer_of_object(java_type: str) -> Writer:
     name, inner = types.split(java_type)
+    if types.unboxed(java_type) == "float":
+        return _write_float
     if plain := PLAIN_WRITERS.get(types.unboxed(java_type)):
         return lambda _, value: plain(value)
     if java_type in ("String", "null"):
@@ -80,6 +83,11 @@ def _writer_of_object(java_type: str) -> Writer:
     if name in types.MAPS:
         return lambda m, table: listed(m, write_entry, [Entry(table, key) for key in table.keys(m, inner[0])], "{}")
     return lambda machine, collection: listed(machine, first, elements(machine, inner[0], collection))
+
+
+def _write_float(machine: Machine, number: float) -> str:
+    machine.spend(_STEPS_PER_FLOAT)
+    return floating(number, "float")
 
 
 def _unknown_text(machine: Machine, value: Any) -> str:

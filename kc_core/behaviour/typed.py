@@ -107,7 +107,7 @@ def assigned(operand: Typed, target: str, node: Node) -> Typed:
 
 def as_text(machine: Machine, operand: Typed, node: Node) -> Typed:
     """The value as string concatenation sees it, where null is "null"."""
-    if operand.type in types.PRIMITIVE:
+    if operand.type in types.PRIMITIVE and (operand.type != "float" or operand.value is not None):
         return mapped(PLAIN_WRITERS[operand.type], operand, "String")
     if operand.type == "void":
         raise WouldNotCompile("this call has no value", node)

@@ -24,6 +24,8 @@ def _print(machine: Machine, text: str) -> None:
 
 
 def _print_value(ending: str, machine: Machine, tagged: tuple[Any, str]) -> None:
+    if len(machine.printed) > _MOST_PRINTED:
+        return
     value, java_type = tagged
     try:
         text = writer(java_type)(machine, value)
