@@ -105,7 +105,9 @@ def _learn(evidence: Evidence) -> Problem:
     if len(evidence.passing) < fewest:
         return replace(problem, note=f"fewer than {fewest} students have passed it")
     authors = list(evidence.passing)
-    held_out = set(authors[: int(HELD_OUT * len(authors))] if len(authors) >= FEWEST_TO_VALIDATE else ())
+    never_passed = [author for author in evidence.failing if author not in evidence.passing]
+    share = HELD_OUT if len(authors) >= FEWEST_TO_VALIDATE else 0
+    held_out = {author for group in (authors, never_passed) for author in group[: int(share * len(group))]}
     passing, later_passing, reason = _compile(evidence.passing, {}, held_out)
     failing, later_failing, _ = _compile(evidence.failing, evidence.scores, held_out)
     if sum(attempt.weight for attempt in passing) < fewest:

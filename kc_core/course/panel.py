@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kc_core.behaviour.examples import Example, Outcome, agrees, same_value
+from kc_core.behaviour.examples import Example, Outcome, Value, agrees, same_value
 from kc_core.behaviour.program import Case, Program
 from kc_core.course.conditions import leaves
 from kc_core.course.inputs import Arguments, element_type
@@ -111,7 +111,7 @@ class Panel:
         comparable = 0
         for row in outcomes:
             answers = [each.result for each in row if each.returned and each.result]
-            commonest = max(answers, key=answers.count, default=[])
+            commonest: list[Value] = max(answers, key=answers.count, default=[])
             if len({repr(item) for item in commonest}) > 1:
                 comparable += 1
                 for at, each in enumerate(row):

@@ -14,7 +14,7 @@ from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import Code, Hole
 from kc_core.course.mutants import mutations
 from kc_core.course.panel import STEPS, Attempt, Trial
-from kc_core.course.partial_scores import ScoreFit
+from kc_core.course.partial_scores import FALSE_ALARM_COST, ScoreFit
 from kc_core.course.pool import Pool, Risk
 from kc_core.course.simplicity import complexity
 from kc_core.java.rejections import Rejected
@@ -32,8 +32,7 @@ MOST_UNEXPOSED = 60  # bounds the work where examples cannot tell failing code f
 MOST_DISSENT = 0.08  # of the solutions, for any one example
 CONFIRMING_DISSENT = 0.05
 CONFIRMING_SOLUTIONS = 60  # those that have dissented before are among them
-FALSE_ALARM_COST = 6  # in missed failing submissions
-MUTANT_WEIGHT = 0.1  # likewise
+MUTANT_WEIGHT = 0.1  # that of a failing submission is 1
 
 
 @dataclass(eq=False)
@@ -80,9 +79,9 @@ class Selection:
         missed = self._unexposed(missed, self._pool.further()) if missed else []
         if not follows_scores:
             missed += self._unexposed(self._made_up, self._valid)[:MOST_UNEXPOSED]
-            if overruling := self._worth_overruling(missed):
-                self._overrule(overruling)
-                self._unexposed(missed, self._valid)
+        if overruling := self._worth_overruling(missed):
+            self._overrule(overruling)
+            self._unexposed(missed, self._valid)
         if not is_sparing:
             self._unexposed([*real, *self._made_up], ordinary[:MOST_EXAMPLES], WITNESSES)
             wanted = max(0, FEWEST_EXAMPLES - len(self._chosen))

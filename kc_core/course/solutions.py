@@ -17,6 +17,7 @@ from kc_core.model.model import Model
 from kc_core.model.own_method import find_unit, loosened, shared_signatures
 from kc_core.model.problems import Problem, Problems
 from kc_core.model.recognition import name_points
+from kc_core.model.tracer import TRACER, TRACER_NETWORK
 from kc_core.progress import Progress, silent
 
 LAYOUT = "it needs one subfolder of .java files for each problem"
@@ -41,7 +42,17 @@ def add_solutions(folder: Path, base: Model, keep_problems: bool, seed: int = 0,
         raise SolutionsError(f"no examples can be made from {folder}: {reasons}")
     references = sum(problem.solutions for problem in problems if problem.from_reference)
     data = {**base.manifest.data, "reference_solutions": references}
-    return base.updated(problems.to_files(), problems=problems.keys, data=data)
+    model = base if keep_problems else _only_for(base, problems.keys)
+    return model.updated(problems.to_files(), problems=problems.keys, data=data)
+
+
+def _only_for(model: Model, keys: Sequence[str]) -> Model:
+    """Without what it learned of other problems, since a later problem may be given one of their keys."""
+    networks = model.networks.keeping(keys)
+    files = networks.to_files() | model.kcs.keeping(keys).to_files() | model.repertoire.keeping(keys).to_files()
+    if any(map(networks.knows, keys)):
+        files |= {name: model.files[name] for name in (TRACER, TRACER_NETWORK)}
+    return Model(replace(model.manifest, validation={}), files)
 
 
 def read_solutions(folder: Path) -> dict[str, list[list[Unit]]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import msgspec
 
@@ -33,6 +33,12 @@ class Repertoire(msgspec.Struct, frozen=True):
     @staticmethod
     def from_files(files: Mapping[str, bytes]) -> Repertoire:
         return msgspec.json.decode(files[FILE], type=Repertoire) if FILE in files else Repertoire()
+
+    def keeping(self, problem_keys: Collection[str]) -> Repertoire:
+        return Repertoire(
+            {key: own for key, own in self.fragments.items() if key in problem_keys},
+            {key: own for key, own in self.edits.items() if key in problem_keys},
+        )
 
     def to_files(self) -> dict[str, bytes]:
         return {FILE: msgspec.json.encode(self)}
