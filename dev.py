@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+EVERYTHING = "[train,encoder,cluster,test]"
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"], ["mypy"])
 
 
@@ -47,12 +48,12 @@ def main(task: str = "", *arguments: str) -> None:
         install("")
         run(list(arguments), None)
     elif task == "test":
-        install("[train,test]")
+        install(EVERYTHING)
         for check in () if arguments else CHECKS:
             run(check)
         run(["python", "-m", "pytest", *arguments])
     elif task == "editors":
-        install("[train,test]")
+        install(EVERYTHING)
         run(["python", "-m", "tests.editors.run", *arguments])
     else:
         sys.exit(__doc__)

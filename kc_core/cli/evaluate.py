@@ -12,7 +12,7 @@ from kc_core.cli.export_options import ExportArgument, reads_export
 from kc_core.cli.options import ClusterOption, JobsOption
 from kc_core.cli.output import check_outside
 from kc_core.cli.progress import showing_progress
-from kc_core.cli.train import _MAX_SEED, Device, RecipeName
+from kc_core.cli.train import MAX_SEED, Device, RecipeName
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
 from kc_core.parallel import workers
@@ -61,7 +61,7 @@ def evaluate(
         str | None,
         typer.Option(help="A Hugging Face encoder's name or folder.", show_default="CodeT5, or else a small one"),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, max=_MAX_SEED, help="The same seed gives the same results.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="The same seed gives the same results.")] = 0,
     device: Annotated[Device, typer.Option(help="auto: CUDA when there is one.")] = Device.AUTO,
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,

@@ -22,7 +22,7 @@ from kc_core.terminal import printable
 
 app = typer.Typer()
 _TRAIN_EXTRA = ("torch", "sklearn", "onnx", "javalang")
-_MAX_SEED = 2**31
+MAX_SEED = 2**31
 
 
 class RecipeName(StrEnum):
@@ -55,7 +55,7 @@ def train(
         Depth | None, typer.Option(help="How much a hint may give away.", show_default="pattern, or that of --from")
     ] = None,
     recipe: Annotated[RecipeName, typer.Option(help="paper: the paper's settings.")] = RecipeName.DEFAULT,
-    seed: Annotated[int, typer.Option(min=0, max=_MAX_SEED, help="The same seed gives the same model.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="The same seed gives the same model.")] = 0,
     device: Annotated[Device, typer.Option(help="auto: CUDA when there is one.")] = Device.AUTO,
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,
@@ -130,7 +130,7 @@ def _contents(model: Model) -> list[str]:
     problems = list(model.problems)
     checked = sum(bool(problem.examples) for problem in problems)
     return [
-        f"The model has {counted(len(problems), 'problem')} ({checked} with examples) and {counted(len(model.kcs), 'KC')}; "
-        f"its hint depth is {model.manifest.depth}.",
+        f"The model has {counted(len(problems), 'problem')} ({checked} with examples) "
+        f"and {counted(len(model.kcs), 'KC')}; its hint depth is {model.manifest.depth}.",
         *(f"  {problem.key}: {problem.note}" for problem in problems if problem.note),
     ]

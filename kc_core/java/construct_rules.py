@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from kc_core.java.paths import COMPARISONS, LOOPS
-from kc_core.java.symbols import TEXT_RESULTS
+from kc_core.java.layout import LOOPS, operator_of
+from kc_core.java.paths import COMPARISONS
 from kc_core.java.subtrees import is_condition, is_subtree, subtree_at
+from kc_core.java.symbols import TEXT_RESULTS
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
 
@@ -14,6 +15,7 @@ _STRING_CALLS = {
     **dict.fromkeys(("indexOf", "lastIndexOf", "contains", "startsWith", "endsWith"), "strings/search"),
     **dict.fromkeys(("append", "concat", "insert"), "strings/build"),
     **dict.fromkeys(("length", "isEmpty"), "strings/length"),
+    **dict.fromkeys(("toLowerCase", "toUpperCase", "trim", "strip", "replace", "replaceAll"), "strings/result"),
     "charAt": "strings/character",
     "substring": "strings/substring",
 }
@@ -32,7 +34,7 @@ _PLAIN_KINDS = {
     "method_declaration": "returning",
 }
 # These say little alone: `i + 1` in `charAt(i + 1)` is about charAt.
-_SUPPORTING = frozenset({"arithmetic", "arithmetic/sum", "strings/length", "arrays/length"})
+_SUPPORTING = frozenset({"arithmetic", "arithmetic/sum", "strings/length", "arrays"})
 
 
 def construct_of(node: Node, unit: Unit) -> str:
@@ -40,11 +42,25 @@ def construct_of(node: Node, unit: Unit) -> str:
     node = subtree_at(node)
     own = _own_construct(node, unit)
     whole = _expression_around(node)
-    if own in _SUPPORTING and whole and _operator(node) not in COMPARISONS:
+    if own in _SUPPORTING and whole and operator_of(node) not in COMPARISONS:
         wider = construct_of(whole, unit)
         if not wider.startswith(("returning", "variables", "logic", "branching", "methods")):
             return wider
     return own
+
+
+def shows_alone(node: Node, unit: Unit) -> bool:
+    """Whether a subtree would show its construct to someone who saw nothing around it."""
+    construct = construct_of(node, unit)
+    if construct in ("comparing/limit/range", "comparing/limit/outside"):
+        return operator_of(node) in ("&&", "||")
+    if construct == "branching/chain":
+        return any(child.kind == "if_statement" for child in node.all("alternative"))
+    if construct == "returning/loop":
+        return node.kind == "if_statement"
+    if node.kind == "local_variable_declaration" and not node["declarator"].get("value"):
+        return False
+    return construct == _own_construct(node, unit)
 
 
 def _own_construct(node: Node, unit: Unit) -> str:
@@ -62,9 +78,9 @@ def _own_construct(node: Node, unit: Unit) -> str:
         case "for_statement" | "while_statement" | "do_statement":
             condition = node.get("condition")
             return _bound(condition, unit) if condition else "loops"
-        case "unary_expression" if _operator(node) == "!":
+        case "unary_expression" if operator_of(node) == "!":
             operand = unwrap(node["operand"])
-            return "logic" if operand.kind == "binary_expression" else _tested(operand, unit)
+            return _own_construct(operand, unit) if operand.children else "logic/flag"
         case "unary_expression":
             return "arithmetic"
         case "identifier" if is_condition(node):
@@ -72,7 +88,7 @@ def _own_construct(node: Node, unit: Unit) -> str:
         case "array_access":
             return "arrays/write" if _is_assigned(node) else "arrays/element"
         case "field_access":
-            return "arrays/length" if node["field"].text == "length" else "variables"
+            return "arrays" if node["field"].text == "length" else "variables"
         case "object_creation_expression":
             return _of_type(node["type"].text) or "methods"
         case "break_statement" if _nearest(node, LOOPS | {"switch_expression"}) == "switch_expression":
@@ -81,26 +97,26 @@ def _own_construct(node: Node, unit: Unit) -> str:
 
 
 def _binary(node: Node, unit: Unit) -> str:
-    operator = _operator(node)
+    operator = operator_of(node)
     if operator in ("&&", "||"):
-        return _range(node) or ("logic/and" if operator == "&&" else "logic/or")
+        return _range(node) or "logic/combine"
     if operator in COMPARISONS:
         return _comparison(node, unit)
     if _type(node, unit) == "String":
         return "strings/build"
     if operator in ("&", "|", "^") and (is_condition(node) or _type(node["left"], unit) == "boolean"):
-        return "logic"
+        return "logic/combine"
     return "arithmetic/sum" if operator in "+-" else "arithmetic/division" if operator in "/%" else "arithmetic"
 
 
 def _comparison(node: Node, unit: Unit) -> str:
     sides = [unwrap(node["left"]), unwrap(node["right"])]
     types = [_type(side, unit) for side in sides]
-    ordering = _operator(node) in ORDERINGS
+    ordering = operator_of(node) in ORDERINGS
     if "boolean" in types:
         return _tested(next((side for side in sides if not is_literal(side)), sides[0]), unit)
     if any(side.kind == "null_literal" for side in sides):
-        return "comparing/equal/constant"
+        return "comparing/constant"
     if "String" in types:
         return "strings/equals"
     if ordering and _is_loop_condition(node):
@@ -113,27 +129,24 @@ def _comparison(node: Node, unit: Unit) -> str:
         return measured
     constant = any(_is_constant(side) for side in sides)
     if not ordering:
-        if any(_operator(side) == "%" for side in sides):
+        if any(operator_of(side) == "%" for side in sides):
             return "comparing/divisible"
-        if constant:
-            return "comparing/equal/constant"
-        calculated = any(side.kind in ("binary_expression", "method_invocation") for side in sides)
-        return "comparing/equal/calculated" if calculated else "comparing/equal/variables"
+        return "comparing/constant" if constant else "comparing/match"
     whole = _expression_around(node)
     return (whole and _range(whole, node)) or ("comparing/limit" if constant else "comparing/order")
 
 
 def _range(node: Node, member: Node | None = None) -> str | None:
     """Whether an && or || (or its part `member`) holds one value from both sides."""
-    operator = _operator(node)
+    operator = operator_of(node)
     if operator not in ("&&", "||"):
         return None
-    while member and (whole := _expression_around(node)) and _operator(whole) == operator:
+    while member and (whole := _expression_around(node)) and operator_of(whole) == operator:
         node = whole
     ends: dict[tuple[str, bool], Node] = {}
     for part in _operands(node, operator):
-        if _operator(part) in ORDERINGS:
-            below = _operator(part)[0] == "<"
+        if operator_of(part) in ORDERINGS:
+            below = operator_of(part)[0] == "<"
             for side, is_below in ((part["left"], below), (part["right"], not below)):
                 value = "".join(unwrap(side).text.split())
                 other = ends.get((value, not is_below))
@@ -145,7 +158,7 @@ def _range(node: Node, member: Node | None = None) -> str | None:
 
 def _operands(node: Node, operator: str) -> list[Node]:
     node = unwrap(node)
-    if _operator(node) != operator:
+    if operator_of(node) != operator:
         return [node]
     return _operands(node["left"], operator) + _operands(node["right"], operator)
 
@@ -154,9 +167,7 @@ def _bound(condition: Node, unit: Unit) -> str:
     loop = next(above for above in condition.ancestors() if above.kind in LOOPS)
     start = loop.get("init")
     measured = _measured(condition, unit) or (start and _measured(start, unit))
-    return {"strings/length": "loops/bound/string", "arrays/length": "loops/bound/array"}.get(
-        measured or "", "loops/bound"
-    )
+    return {"strings/length": "loops/bound/string", "arrays": "loops/bound/array"}.get(measured or "", "loops/bound")
 
 
 def _measured(node: Node, unit: Unit) -> str | None:
@@ -165,7 +176,7 @@ def _measured(node: Node, unit: Unit) -> str | None:
         if part.kind == "identifier":
             for token in (value.tokens() if (value := _start_value(part, unit)) else None) or (part,):
                 if token.text == "length" and token not in unit.variables:
-                    return "strings/length" if token.field == "name" else "arrays/length"
+                    return "strings/length" if token.field == "name" else "arrays"
     return None
 
 
@@ -195,8 +206,8 @@ def _call(node: Node, unit: Unit) -> str:
         return "arithmetic/math"
     construct = _of_type(_type(receiver, unit) or receiver.text)
     if construct == "strings" or (construct is None and name in ("charAt", "substring", "length")):
-        return _STRING_CALLS.get(name, "strings")
-    return construct or ("comparing/equal" if name == "equals" else "methods")
+        return "strings" if receiver.text == "Character" else _STRING_CALLS.get(name, "strings")
+    return construct or ("comparing/match" if name == "equals" else "methods")
 
 
 def _of_type(java_type: str) -> str | None:
@@ -222,11 +233,11 @@ def _store(node: Node, unit: Unit) -> str:
         return "loops/counter"
     java_type = _type(target, unit)
     grows = not declares and (
-        value is None or _operator(node) != "=" or any(token.text == target.text for token in value.tokens())
+        value is None or operator_of(node) != "=" or any(token.text == target.text for token in value.tokens())
     )
-    if grows and java_type == "String" and (_operator(node) == "+=" or (value and _operator(unwrap(value)) == "+")):
+    if grows and java_type == "String" and (operator_of(node) == "+=" or (value and operator_of(unwrap(value)) == "+")):
         return "strings/build"
-    if value and _operator(node) in ("", "=") and (shown := _value_construct(value, unit, grows)):
+    if value and operator_of(node) in ("", "=") and (shown := _value_construct(value, unit, grows)):
         return shown
     if java_type == "boolean":
         return "logic/remember"
@@ -236,7 +247,7 @@ def _store(node: Node, unit: Unit) -> str:
         steps = condition and any(token.text == target.text for token in condition.tokens())
         return "loops/counter" if steps else "variables/total"
     if grows:
-        operator = _operator(unwrap(value)) if value and _operator(node) == "=" else _operator(node)
+        operator = operator_of(unwrap(value)) if value and operator_of(node) == "=" else operator_of(node)
         return "arithmetic/sum" if operator[:1] in ("+", "-") or value is None else "arithmetic"
     return "variables/start" if declares else "variables"
 
@@ -260,9 +271,7 @@ def _return(node: Node, unit: Unit) -> str:
     follows_loop = len(siblings) > 1 and siblings[-2].kind in LOOPS and _returns_inside(siblings[-2])
     if _nearest(node, LOOPS) or follows_loop:
         return "returning/loop"
-    if value.kind in ("true", "false"):
-        return "returning/boolean"
-    return "returning/constant" if _is_constant(value) else "returning"
+    return "returning/boolean" if value.kind in ("true", "false") else "returning"
 
 
 def _if(node: Node) -> str:
@@ -271,10 +280,12 @@ def _if(node: Node) -> str:
         return "branching/chain"
     then = node["consequence"]
     statements = then.named if then.kind == "block" else [then]
-    if _nearest(node, frozenset({"if_statement"})) or any(inner.kind == "if_statement" for inner in statements):
+    if any(inner.kind == "if_statement" for inner in statements):
         return "branching/nested"
     ends = bool(statements) and statements[-1].kind == "return_statement"
-    return "branching/guard" if ends and not otherwise else "branching"
+    if ends and not otherwise:
+        return "returning/loop" if _nearest(node, LOOPS) else "branching/guard"
+    return "branching"
 
 
 def _type(node: Node, unit: Unit) -> str | None:
@@ -288,16 +299,11 @@ def _type(node: Node, unit: Unit) -> str | None:
         if node["name"].text == "get" and (receiver := node.get("object")):
             return "String" if (_type(receiver, unit) or "").endswith("String>") else None
         return "String" if node["name"].text in TEXT_RESULTS else None
-    if _operator(node) == "+" and node.kind == "binary_expression":
+    if operator_of(node) == "+" and node.kind == "binary_expression":
         return "String" if "String" in (_type(node["right"], unit), _type(node["left"], unit)) else None
-    if _operator(node) in COMPARISONS or _operator(node) in ("&&", "||", "!"):
+    if operator_of(node) in COMPARISONS or operator_of(node) in ("&&", "||", "!"):
         return "boolean"
     return _LITERAL_TYPES.get(node.kind)
-
-
-def _operator(node: Node) -> str:
-    operator = node.get("operator")
-    return operator.kind if operator else ""
 
 
 def _is_constant(node: Node) -> bool:

@@ -27,19 +27,12 @@ CONSTRUCTS = {
         "finding the larger or smaller value",
         "Compare the values the right way round, and decide what happens when they tie.",
     ),
-    "comparing/equal": Construct(
-        "testing for equality", "Use == for the same and != for different, on the values that matter."
-    ),
-    "comparing/equal/constant": Construct(
+    "comparing/constant": Construct(
         "testing for a particular value", "Compare the right variable with the special value, using == or !=."
     ),
-    "comparing/equal/variables": Construct(
+    "comparing/match": Construct(
         "checking whether two values match",
         "Compare each pair that matters; one pair matching says nothing about the others.",
-    ),
-    "comparing/equal/calculated": Construct(
-        "checking whether calculations match",
-        "Work out each side for a small example, signs included, before comparing them.",
     ),
     "comparing/divisible": Construct(
         "divisibility test with %",
@@ -52,12 +45,9 @@ CONSTRUCTS = {
         "testing a boolean",
         "A boolean is already a condition: use it for the true case, and put ! before it for the false case.",
     ),
-    "logic/and": Construct(
-        "combining conditions with &&",
-        "With && every part must be true, and Java stops at the first part that is false.",
-    ),
-    "logic/or": Construct(
-        "combining conditions with ||", "With || one true part is enough; use parentheses when you mix it with &&."
+    "logic/combine": Construct(
+        "combining conditions with && and ||",
+        "&& needs every part to be true and || needs just one; use parentheses when you mix them.",
     ),
     "logic/remember": Construct(
         "keeping a true/false flag",
@@ -86,10 +76,6 @@ CONSTRUCTS = {
     "returning/boolean": Construct(
         "returning true or false",
         "Check which cases reach this return, and whether the answer is true or false for all of them.",
-    ),
-    "returning/constant": Construct(
-        "returning a fixed value for a case",
-        "Check which cases reach this return, and that this value is right for all of them.",
     ),
     "returning/loop": Construct(
         "returning from a search loop",
@@ -152,6 +138,10 @@ CONSTRUCTS = {
         "checking a string's length",
         "Make sure that the string is long enough before using a position; it may be empty.",
     ),
+    "strings/result": Construct(
+        "keeping a string method's result",
+        "toLowerCase, trim and replace return a new string, and leave the old one as it was.",
+    ),
     "strings/build": Construct(
         "building a new string", "Add each piece once and in order, and keep the result in a variable."
     ),
@@ -161,9 +151,6 @@ CONSTRUCTS = {
     "arrays/element": Construct(
         "using array elements by index",
         "An index must stay between 0 and length - 1, also when you look at a neighbour.",
-    ),
-    "arrays/length": Construct(
-        "checking an array's length", "Make sure that the array is long enough before using an index; it may be empty."
     ),
     "arrays/write": Construct(
         "filling or changing an array",

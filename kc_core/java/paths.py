@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kc_core.java.linear import ONE, ZERO, Interval, Test, Value, comparison, named, narrow, spell, spell_interval
+from kc_core.java.layout import LOOPS
+from kc_core.java.linear import ONE, ZERO, Interval, Test, Value, add, comparison, named, narrow, spell, spell_interval
 from kc_core.java.patterns import kind_of
 from kc_core.java.symbols import TEXT_MARK, Path, Symbols, combine
 from kc_core.java.syntax import Node, unwrap
@@ -16,7 +17,6 @@ from kc_core.java.units import Unit, Variable, parameters_of
 
 MAX_PATHS = 12  # more at one point are merged, which keeps the work linear in the code's length
 MAX_STEPS = 12  # the latest that a path remembers
-LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 _LOGICAL = COMPARISONS | {"&&", "||"}
 _STORES = ("assignment_expression", "update_expression")
@@ -32,12 +32,18 @@ class Ending(NamedTuple):
     steps: tuple[tuple[Node, str], ...]
 
 
+class _Region(NamedTuple):
+    node: Node
+    changed: list[Variable]
+    before: dict[Node, Value]  # the variables' values as a pass starts
+
+
 class Paths(Symbols):
     def __init__(self, unit: Unit) -> None:
         super().__init__(unit)
         self.endings: list[Ending] = []
         self._names: dict[Node, str] = {}
-        self._regions: list[tuple[Node, list[Variable]]] = []  # the open loops and switches, with what they change
+        self._regions: list[_Region] = []  # the open loops and switches
         for method in unit.methods:
             for position, (name, java_type) in enumerate(parameters_of(method)):
                 mark = TEXT_MARK if java_type == "String" else ""
@@ -167,21 +173,20 @@ class Paths(Symbols):
         """A loop or a switch: its body is followed once, with the variables that it changes as unknowns."""
         for start in node.all("init"):
             paths = self._statement(start, paths)
-        if len(paths) > 2:
-            paths = [self._merged(paths)]
+        if not paths:
+            return paths
         stored = (self._variables.get(unwrap(inner.named[0])) for inner in node.walk() if inner.kind in _STORES)
         changed = list(dict.fromkeys(variable for variable in stored if variable))
-        paths = [self._forgetting(changed, node, path) for path in paths]
-        self._regions.append((node, changed))
+        entry = self._forgetting(changed, node, self._merged(paths) if len(paths) > 1 else paths[0])
+        paths = [entry]
+        self._regions.append(_Region(node, changed, entry.values))
         inside = paths
         if node.kind == "switch_expression":
             self._cases(node, paths)
         else:
             if node.kind == "enhanced_for_statement":
-                each = [named(f"each({spell(self.value(node['value'], path))})") for path in paths]
-                inside = [
-                    Path({**p.values, node["name"]: v}, p.facts, p.steps) for p, v in zip(paths, each, strict=True)
-                ]
+                each = named(f"[{spell(self.value(node['value'], entry))},i{len(self._regions) - 1}]")
+                inside = [Path({**entry.values, node["name"]: each}, entry.facts, entry.steps)]
             elif condition := node.get("condition"):
                 inside = self._branch(condition, paths)[0]
             inside = self._statement(node["body"], inside)
@@ -205,16 +210,30 @@ class Paths(Symbols):
         self._end_pass("break", running)
 
     def _forgetting(self, changed: list[Variable], loop: Node, path: Path) -> Path:
+        """A counter becomes its start plus the distance gone, so that loops from 0 and from 1 look alike."""
         values, facts = dict(path.values), path.facts
+        counter, direction = self._counter(loop)
         for variable in changed:
-            if start := values.get(variable.declaration):
+            start = values.get(variable.declaration)
+            if start and variable is counter:
+                distance = f"i{len(self._regions)}"
+                values[variable.declaration] = add(start, named(distance), direction)
+                facts = {**facts, distance: Interval(0)}
+            elif start:
                 unknown = values[variable.declaration] = named(self._name(variable))
-                if variable.role == "index" and loop.span.contains(variable.declaration.span):
-                    direction = ">=" if all(map(_goes_up, loop.all("update"))) else "<="
-                    facts = _assuming(facts, comparison(unknown, direction, start), True, _ANYTHING) or facts
-                elif start != unknown:
+                if start != unknown:
                     facts = {**facts, f"{spell(unknown)} from {spell(start)}": _ANYTHING}
         return Path(values, facts, path.steps)
+
+    def _counter(self, loop: Node) -> tuple[Variable | None, int]:
+        """The int that the loop's condition tests and the loop steps, and the direction of the steps."""
+        condition = loop.get("condition") if loop.kind in LOOPS else None
+        tested = [self._variables.get(token) for token in condition.tokens()] if condition else []
+        for store in (*loop.all("update"), *loop["body"].walk()):
+            variable = self._variables.get(store.named[0]) if store.kind in _STORES else None
+            if variable and variable.type == "int" and variable in tested:
+                return variable, 1 if _goes_up(store) else -1
+        return None, 0
 
     def _merged(self, paths: list[Path]) -> Path:
         first = paths[0]
@@ -228,8 +247,6 @@ class Paths(Symbols):
 
     def _name(self, variable: Variable) -> str:
         """The unknown that stands for a variable whose value is not followed."""
-        if variable.role == "index":
-            return f"i{sum(above.kind in LOOPS for above in variable.declaration.ancestors())}"
         if variable.declaration not in self._names:
             stem = TEXT_MARK + "s" if variable.type == "String" else kind_of(variable)
             taken = sum(name.startswith(stem) for name in self._names.values())
@@ -237,13 +254,18 @@ class Paths(Symbols):
         return self._names[variable.declaration] + "'"
 
     def _end_pass(self, how: str, paths: list[Path]) -> None:
-        if self._regions:
-            region, changed = self._regions[-1]
-            for path in paths:
-                now = ((self._name(variable), path.values.get(variable.declaration)) for variable in changed)
-                effects = sorted(f"{name}={spell(value)}" for name, value in now if value and value != named(name))
-                stores = (step for step, _ in reversed(path.steps) if step.kind in _STORES and not step.field)
-                self._end(next(stores, region), f"{how} {' '.join(effects)}", path)
+        if not self._regions:
+            return
+        region, changed, before = self._regions[-1]
+        for path in paths:
+            effects = []
+            for declaration in (variable.declaration for variable in changed):
+                old, new = before.get(declaration), path.values.get(declaration)
+                if old and new and new != old:
+                    stepped = old.terms == new.terms
+                    effects.append(f"{new.constant - old.constant:+}" if stepped else f"{spell(old)}={spell(new)}")
+            stores = (step for step, _ in reversed(path.steps) if step.kind in _STORES and not step.field)
+            self._end(next(stores, region), f"{how} {' '.join(sorted(effects))}", path)
 
     def _end(self, node: Node, result: str, path: Path) -> None:
         facts = [name + spell_interval(known) for name, known in path.facts.items() if name]

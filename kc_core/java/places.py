@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from kc_core.java.subtrees import Subtrees
-from kc_core.java.syntax import Node, Span
+from kc_core.java.syntax import Span
 
 MAX_PLACE_TOKENS = 8
 _PUNCTUATION = frozenset("(){};,.")
@@ -15,7 +15,7 @@ _COST_OF_A_TOKEN = 0.003  # so that a place grows only to take in something susp
 
 
 def tightest_place(subtrees: Subtrees, chances: Sequence[float]) -> Span:
-    """The node, or run of neighbouring nodes, of at most 8 tokens that is likeliest to hold the fault."""
+    """The stretch of at most 8 tokens that is likeliest to hold the fault."""
     weights = [_PUNCTUATION_WEIGHT if token.kind in _PUNCTUATION else 1.0 for token in subtrees.tokens]
     totals = [0.0] * (len(subtrees) + 1)  # the last is for the tokens of no subtree
     for owner, weight in zip(subtrees.owners, weights, strict=True):
@@ -28,18 +28,18 @@ def tightest_place(subtrees: Subtrees, chances: Sequence[float]) -> Span:
 
 
 def _runs(subtrees: Subtrees) -> Iterator[tuple[int, int]]:
-    starts = {token.start: position for position, token in enumerate(subtrees.tokens)}
-    ends = {token.end: position + 1 for position, token in enumerate(subtrees.tokens)}
-    for method in subtrees.unit.methods:
-        for parts in (node.children for node in method["body"].walk()):
-            for position, first in enumerate(parts):
-                for last in parts[position : position + MAX_PLACE_TOKENS] if _may_start(first) else ():
-                    start, end = starts[first.start], ends[last.end]
-                    if end - start > MAX_PLACE_TOKENS or any(token.kind == "{" for token in subtrees.tokens[start:end]):
-                        break
-                    if last.is_named or last is first:
-                        yield start, end
-
-
-def _may_start(node: Node) -> bool:
-    return node.is_named or node.kind not in _PUNCTUATION
+    """A subtree's operator or keyword, or a node from its start to the end of an operand, with brackets closed."""
+    tokens = subtrees.tokens
+    nodes = [node for method in subtrees.unit.methods for node in method["body"].walk() if node.is_named]
+    ends = {node.end for node in nodes if node.field not in ("name", "object", "array", "type")}
+    longest = {node.start: node.end for node in reversed(nodes) if node.field not in ("name", "field", "arguments")}
+    for first, token in enumerate(tokens):
+        if token.kind not in _PUNCTUATION and not token.is_named:
+            yield first, first + 1
+        depth = 0
+        for end, last in enumerate(tokens[first : first + MAX_PLACE_TOKENS], first + 1):
+            if last.end > longest.get(token.start, 0) or last.kind == "{":
+                break
+            depth += (last.kind in ("(", "[")) - (last.kind in (")", "]"))
+            if last.end in ends and not depth:
+                yield first, end

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tempfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from kc_core.errors import ModelError
+from kc_core.files import replace_file
 from kc_core.java.construct_rules import construct_of
 from kc_core.java.constructs import lineage
 from kc_core.java.subtrees import shape_of, subtree_at
@@ -111,10 +111,7 @@ def rename_kc(folder: Path, id: int, name: str) -> None:
     """Change one name in the model's kc-names.txt, which is replaced whole or not at all."""
     content = load_model(folder).kcs.renamed({id: name}).to_files()[NAMES]
     try:
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            new = Path(scratch) / NAMES
-            new.write_bytes(content)
-            new.replace(folder / NAMES)
+        replace_file(folder / NAMES, content)
     except OSError as error:
         raise ModelError(f"cannot write {folder / NAMES}: {error.strerror}") from error
 

@@ -95,7 +95,7 @@ class Networks:
         return [readings[position] for position in range(len(items))]
 
     def suggest(self, unit: Unit, problem_key: str, nodes: Sequence[Node], count: int) -> list[Suggestions]:
-        """For each node, other patterns that passing code has in the place of `subtree_at(node)`, with their chances."""
+        """For each node, other patterns that passing code has where `subtree_at(node)` is, with their chances."""
         [reading] = self.read([(unit, problem_key)])
         return self.vae_for(problem_key).suggest(reading, problem_key, nodes, count)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import msgspec
 import numpy as np
@@ -18,6 +20,7 @@ from kc_core.model.session import Session, open_session
 from kc_core.model.vae_input import MAX_SUBTREES, VaeInput
 
 Suggestions = list[tuple[str, float]]
+_UNHELPFUL = re.compile(r" else |^(?!return)\S+ \$\w+;$")  # most of a solution, or a bare declaration
 
 
 class VaeCard(msgspec.Struct, frozen=True):
@@ -70,9 +73,10 @@ class Vae:
                 continue
             rows, weights, place = given.hiding(table.positions[node], table.parents)
             chances = self._run(given, rows, weights, [place], shown)[0][0, known]
-            own = pattern_of(node, table.unit) if shown else None
-            best = [(self.card.patterns[known[i]], float(chances[i])) for i in np.argsort(-chances)[: count + 1]]
-            ranked.append([(pattern, chance) for pattern, chance in best if pattern != own][:count])
+            own = pattern_of(node, table.unit)
+            best = ((self.card.patterns[known[i]], float(chances[i])) for i in np.argsort(-chances))
+            useful = (pair for pair in best if not shown or (pair[0] != own and not _UNHELPFUL.search(pair[0])))
+            ranked.append(list(islice(useful, count)))
         return ranked
 
     def _input(self, reading: Reading, problem: str) -> VaeInput:

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+import javalang
+
+from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.course.corpus import Corpus, Sample, by_problem
 from kc_core.errors import ExportError
 from kc_core.java.patterns import MIN_STORED_STUDENTS
@@ -57,10 +60,6 @@ def _passers(samples: Sequence[Sample]) -> set[str]:
 
 
 def _compiles(unit: Unit) -> bool:
-    import javalang
-
-    from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
-
     try:
         javalang.parse.parse(f"class Submission {{{unit.text}\n}}")
         compile_unit(unit)

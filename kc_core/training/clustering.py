@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.cluster import KMeans
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from kc_core.model.embeddings import Floats, Ints
 
 TRIED = range(2, 81, 2)
+_NEGLIGIBLE = 0.005  # of the first inertia; smaller gains would look large on a log scale
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,11 @@ def cluster(vectors: Floats, k: int | None = None, seed: int = 0) -> Clusters:
 
 
 def elbow(inertias: dict[int, float]) -> int:
-    """The k at which the curve lies furthest below the line between its ends."""
+    """The k at which the curve, on a log scale, lies furthest below the line between its ends."""
     if len(inertias) < 3:
         return max(inertias, default=1)
     sizes, values = np.array(list(inertias)), np.array(list(inertias.values()))
+    values = np.log(values + _NEGLIGIBLE * values[0])
     return int(sizes[np.argmax(np.interp(sizes, sizes[[0, -1]], values[[0, -1]]) - values)])
 
 

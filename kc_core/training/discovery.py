@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, zip_longest
 
 import numpy as np
 from msgspec.structs import replace
 
-from kc_core.java.construct_rules import construct_of
+from kc_core.java.construct_rules import shows_alone
 from kc_core.java.constructs import CONSTRUCTS, TOPICS, lineage
+from kc_core.java.edits import words
 from kc_core.java.patterns import MIN_STORED_STUDENTS, readable
 from kc_core.model.kcs import KcTable, KnowledgeComponent, KnowledgeComponents, WorkedExample, shape_key
 from kc_core.model.problems import Problems
@@ -22,6 +23,7 @@ NAMING_SHARE = 0.6  # of a cluster, which its name must be true of
 PROBLEM_SHARE = 0.1  # of a problem's solutions, which must show a KC for the problem to count as practising it
 MOST_PATTERNS = 8
 MOST_EXAMPLES = 6
+_TELLING_TOKENS = 10  # a shorter example shows less
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class _Use:
     problem: str
     construct: str
     shape: int
-    pattern: str | None
+    pattern: str | None  # where it may be stored and would serve as an example
     cluster: int
     attended: bool
 
@@ -66,10 +68,18 @@ def discover_kcs(
 
 def _uses(solution: Solution, labels: list[int], focus: set[int]) -> Iterable[_Use]:
     table = solution.reading.table
-    for row, node in enumerate(table.nodes):
-        construct, shape = construct_of(node, table.unit), shape_key(table.shapes[row])
+    for row, (node, construct, pattern) in enumerate(
+        zip(table.nodes, solution.constructs, solution.patterns, strict=True)
+    ):
+        shown = pattern if pattern and shows_alone(node, table.unit) else None
         yield _Use(
-            solution.student, solution.problem, construct, shape, solution.patterns[row], labels[row], row in focus
+            solution.student,
+            solution.problem,
+            construct,
+            shape_key(table.shapes[row]),
+            shown,
+            labels[row],
+            row in focus,
         )
 
 
@@ -145,11 +155,10 @@ def _illustrated(kcs: KnowledgeComponents, uses: Sequence[_Use], problems: Probl
         users = Counter(problem for problem, _ in {(use.problem, use.student) for use in grouped[kc.id]})
         practising = [key for key in sorted(users) if users[key] >= PROBLEM_SHARE * len(solvers[key])]
         ranked = _ranked(grouped[kc.id])
-        best = {problem: pattern for problem, pattern in reversed(ranked)}
-        codes = {readable(p, problems[key].parameter_names): key for key, p in ranked if best[key] == p}
+        codes = {readable(pattern, problems[key].parameter_names): key for key, pattern in ranked}
         examples = [WorkedExample(key, code) for code, key in codes.items()]
-        examples += [example for example in kc.examples if example.problem not in solvers]
-        patterns = [*best.values()][::-1] + [pattern for _, pattern in ranked] + list(kc.patterns)
+        examples += [e for e in kc.examples if e.problem not in solvers and e.code not in codes]
+        patterns = [*(pattern for _, pattern in ranked), *kc.patterns]
         components.append(
             replace(
                 kc,
@@ -162,11 +171,13 @@ def _illustrated(kcs: KnowledgeComponents, uses: Sequence[_Use], problems: Probl
 
 
 def _ranked(uses: Sequence[_Use]) -> list[tuple[str, str]]:
-    """Problems with a pattern that several of their solutions share, by students, favouring high attention."""
-    writers: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    """Problems with a pattern that several of their solutions share: each problem's best, then each one's next."""
+    writers: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for use in uses:
         if use.pattern:
-            weights = writers[use.problem, use.pattern]
-            weights[use.student] = max(weights.get(use.student, 0), 3 if use.attended else 1)
-    shared = [pair for pair, weights in writers.items() if len(weights) >= MIN_STORED_STUDENTS]
-    return sorted(shared, key=lambda pair: -sum(writers[pair].values()) * len(pair[1]) ** 0.5)
+            writers[use.problem, use.pattern].add(use.student)
+    shared = [pair for pair, students in writers.items() if len(students) >= MIN_STORED_STUDENTS]
+    by_problem: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for pair in sorted(shared, key=lambda pair: -len(writers[pair]) * min(len(words(pair[1])), _TELLING_TOKENS) ** 2):
+        by_problem[pair[0]].append(pair)
+    return [pair for turn in zip_longest(*by_problem.values()) for pair in turn if pair]

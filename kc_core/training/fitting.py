@@ -17,7 +17,6 @@ from kc_core.course.corpus import Sample
 from kc_core.errors import KcError
 from kc_core.java.patterns import MIN_STORED_STUDENTS
 from kc_core.model.embeddings import Ints
-from kc_core.progress import Progress
 from kc_core.training.recipes import Schedule
 
 VALIDATION_SHARE = 0.15
@@ -26,6 +25,7 @@ FEWEST_BATCHES = 16  # in an epoch, so that a small class still gets enough step
 _WEIGHT_DECAY = 0.05
 
 Item = TypeVar("Item")
+Report = Callable[[int, int], None]  # the epochs done, and in all
 
 
 def choose_device(name: str) -> str:
@@ -51,6 +51,12 @@ def validation_students(samples: Iterable[Sample], seed: int) -> set[str]:
     return set(Random(seed).sample(students, math.ceil(VALIDATION_SHARE * len(students))))
 
 
+def student_folds(samples: Iterable[Sample], count: int, seed: int) -> list[set[str]]:
+    students = sorted({sample.submission.student for sample in samples})
+    Random(seed).shuffle(students)
+    return [set(students[fold::count]) for fold in range(min(count, len(students)))]
+
+
 def shared_keys(keys_by_student: Iterable[tuple[str, Ints]]) -> Ints:
     """The sorted keys of the features that enough students share for a model to keep them."""
     grouped: dict[str, list[Ints]] = {}
@@ -60,18 +66,21 @@ def shared_keys(keys_by_student: Iterable[tuple[str, Ints]]) -> Ints:
     keys, students = np.unique(np.concatenate(own), return_counts=True)
     commonest = np.argsort(-students, kind="stable")[:MAX_VOCABULARY]
     shared = np.sort(keys[commonest[students[commonest] >= MIN_STORED_STUDENTS]])
-    return shared[shared != 0]
+    return np.asarray(shared[shared != 0])
 
 
 def fit(
     network: nn.Module,
     items: Sequence[Item],
     loss_of: Callable[[Sequence[Item]], Tensor],
-    validation_loss: Callable[[], float],
+    stop: Callable[[], float] | int,
     schedule: Schedule,
-    progress: Callable[[int, int], None],
-) -> None:
-    """Trains until the validation loss stops falling, and leaves the network at its best epoch, on the CPU."""
+    report: Report,
+) -> int:
+    """Trains until the validation loss that `stop` gives no longer falls, or for `stop` epochs of the schedule.
+
+    Leaves the network at its best epoch, on the CPU, and gives the number of epochs up to that one.
+    """
     size = max(1, min(schedule.batch, len(items) // FEWEST_BATCHES))
     steps = schedule.epochs * math.ceil(len(items) / size)
     optimiser: torch.optim.Optimizer
@@ -85,8 +94,8 @@ def fit(
         optimiser, lambda step: 1 if schedule.adamax else min(20 * (step + 1) / steps, 1 - step / steps)
     )
     best = math.inf, 0, network.state_dict()
-    for epoch in range(schedule.epochs):
-        progress(epoch, schedule.epochs)
+    for epoch in range(stop if isinstance(stop, int) else schedule.epochs):
+        report(epoch, schedule.epochs)
         network.train()
         for batch in torch.randperm(len(items)).split(size):  # type: ignore[no-untyped-call]
             optimiser.zero_grad()
@@ -95,18 +104,15 @@ def fit(
             pace.step()
         network.eval()
         with torch.no_grad():
-            loss = validation_loss()
+            loss = -epoch if isinstance(stop, int) else stop()
         if loss < best[0]:
             best = loss, epoch, copy.deepcopy(network.state_dict())
         elif epoch - best[1] >= schedule.patience:
             break
-    progress(schedule.epochs, schedule.epochs)
+    report(schedule.epochs, schedule.epochs)
     network.load_state_dict(best[2])
     network.cpu()
-
-
-def staged(progress: Progress, stage: str) -> Callable[[int, int], None]:
-    return lambda done, total: progress(stage, done, total)
+    return best[1] + 1
 
 
 def in_batches(items: Sequence[Item], size: int = 256) -> Iterator[Sequence[Item]]:

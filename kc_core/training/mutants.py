@@ -1,12 +1,14 @@
 """More lessons for SANN: passing code with one slip, labelled by running it on the problem's examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations, islice
 from random import Random
 
-from kc_core.behaviour.program import compile_unit
+from kc_core.behaviour.program import Case, Program, compile_unit
 from kc_core.course.corpus import Sample, by_problem
-from kc_core.course.mutants import slips
+from kc_core.course.mutants import mutations
+from kc_core.java.edits import TextEdit, apply
 from kc_core.java.rejections import Rejected
 from kc_core.java.subtrees import Subtrees
 from kc_core.java.syntax import Node
@@ -19,7 +21,7 @@ from kc_core.training.lessons import Lesson, changed_tokens, owners_of
 
 MAX_MUTANTS = 24_000  # a larger class brings its own variety
 MOST_OF_ONE_SOLUTION = 40
-_EXAMPLES = 80  # of a problem, to label a mutant with
+_MOST_SWAPS = 3
 _STEPS = 5_000
 
 
@@ -57,38 +59,40 @@ def _mutate_batch(tasks: Sequence[_Task]) -> list[list[Lesson]]:
 
 def _mutate(task: _Task) -> list[Lesson]:
     random = Random(f"{task.seed} {task.problem.key}")
-    judge = _Judge(task.problem)
-    seen: set[tuple[str, ...]] = set()
+    cases = [Case(task.problem.signature, example) for example in task.problem.examples]
     lessons = []
     for student, unit in task.solutions:
-        if not judge.passes(unit):
+        program = _compiled(unit)
+        if not program or not all(program.passes(case, _STEPS) for case in cases):
             continue
-        original, places = Subtrees(unit), list(slips(unit))
-        for _ in range(task.each if places else 0):
-            node, texts = random.choice(places)
-            mutant = Unit.parse(_replaced(node, random.choice(texts)), unit.owner)
-            passes = judge.passes(mutant) if mutant else None
-            if mutant is None or passes is None:
-                continue
-            table = Subtrees(mutant)
-            faults = () if passes else owners_of(table, changed_tokens(original, table)[1])
-            lessons.append(Lesson(student, SannInput.of(table, task.problem.key, True), not passes, faults, True))
+        original, choices = Subtrees(unit), list(mutations(unit, program).items())
+        texts = [
+            _replaced(node, random.choice(slips))
+            for node, slips in random.sample(choices, min(task.each, len(choices)))
+        ]
+        for text in dict.fromkeys([*texts, *_with_parameters_swapped(unit)]):
+            if mutant := _compiled(Unit.parse(text, unit.owner)):
+                passes, table = all(mutant.passes(case, _STEPS) for case in cases), Subtrees(mutant.unit)
+                faults = () if passes else owners_of(table, changed_tokens(original, table)[1])
+                lessons.append(Lesson(student, SannInput.of(table, task.problem.key, True), not passes, faults, True))
     return lessons
 
 
-class _Judge:
-    def __init__(self, problem: Problem) -> None:
-        self._examples = problem.examples[:: max(1, len(problem.examples) // _EXAMPLES)]
-        self._cases: list[object] = []
+def _with_parameters_swapped(unit: Unit) -> Iterator[str]:
+    """Where a problem is symmetric in two parameters, this is a solution that perhaps nobody wrote."""
+    uses = {use: variable for use, variable in unit.variables.items() if variable.role == "parameter"}
+    for first, second in islice(combinations(dict.fromkeys(uses.values()), 2), _MOST_SWAPS):
+        if first.type == second.type:
+            other = {first: second.name, second: first.name}
+            swapped = (use for use, variable in uses.items() if variable in other and use is not variable.declaration)
+            yield apply(unit.text, [TextEdit(use.span, other[uses[use]]) for use in swapped])
 
-    def passes(self, unit: Unit) -> bool | None:
-        """None where the code would not compile or cannot be run."""
-        try:
-            program = compile_unit(unit)
-        except Rejected:
-            return None
-        self._cases = self._cases or [program.case(example) for example in self._examples]
-        return all(program.passes(case, _STEPS) for case in self._cases)
+
+def _compiled(unit: Unit | None) -> Program | None:
+    try:
+        return compile_unit(unit) if unit else None
+    except Rejected:
+        return None
 
 
 def _replaced(node: Node, text: str) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import msgspec
 
+from kc_core.course.build import learn_course
 from kc_core.course.corpus import Corpus, Sample, build_corpus
+from kc_core.course.repertoire import learn_repertoire
 from kc_core.exports.submissions import Export
 from kc_core.model.manifest import Depth, Manifest
 from kc_core.model.model import Model
@@ -22,6 +24,7 @@ from kc_core.training.fitting import repeatable, validation_students
 from kc_core.training.recipes import DEFAULT, Recipe
 from kc_core.training.sann import fit_sann
 from kc_core.training.solutions import read_solutions
+from kc_core.training.tracing import train_tracer
 from kc_core.training.vae import fit_vae, restoration
 
 _MOST_RESTORED = 300  # validation solutions on which the VAE is scored
@@ -45,10 +48,6 @@ def train_model(
     depth: Depth | None = None,
 ) -> Model:
     """What `previous` knows and the export does not show is kept, as are its KCs, examples and hint depth."""
-    from kc_core.course.build import learn_course
-    from kc_core.course.repertoire import learn_repertoire
-    from kc_core.training.tracing import train_tracer
-
     progress("Parsing submissions", 0, 1)
     corpus = admitted(build_corpus(export, previous.problems if previous else None), recipe)
     progress("Parsing submissions", 1, 1)

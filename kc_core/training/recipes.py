@@ -15,20 +15,21 @@ class Schedule(msgspec.Struct, frozen=True):
 
 
 class SannSettings(msgspec.Struct, frozen=True):
-    schedule: Schedule = Schedule(epochs=10, patience=10, learning_rate=0.006, batch=128)
+    schedule: Schedule = Schedule(epochs=5, patience=2, learning_rate=0.006, batch=128)
     embedding: int = 32
     hidden: int = 64
     dropout: float = 0.1
-    feature_dropout: float = 0.15  # the share of features treated as never seen, which is how new code looks
+    feature_dropout: float = 0.02  # the share of features treated as never seen, which is how new code looks
     context: bool = True  # subtrees know their problem, their paths and each other, and compete for attention
     entropy_weight: float = 0.0
     subtrees_wanted: float | None = None  # if set, the entropy weight is steered until this many have high attention
     place_weight: float = 0.5  # of the loss for attending to what a student or a mutation changed
     mutants: float = 3.0  # for each real submission
+    folds: int = 3  # cross-validate to set the alarm, then train on everyone; 0: one network, one validation set
 
 
 class VaeSettings(msgspec.Struct, frozen=True):
-    schedule: Schedule = Schedule(epochs=20, patience=5, learning_rate=0.008, batch=32)
+    schedule: Schedule = Schedule(epochs=10, patience=3, learning_rate=0.008, batch=32)
     embedding: int = 48
     latent: int = 32
     dropout: float = 0.2
@@ -63,6 +64,7 @@ PAPER = Recipe(
         entropy_weight=3e-5,
         place_weight=0.0,
         mutants=0.0,
+        folds=0,
     ),
     VaeSettings(
         Schedule(epochs=30, patience=10, learning_rate=0.001, batch=32, adamax=True),

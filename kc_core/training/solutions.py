@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from kc_core.course.corpus import Sample
+from kc_core.java.construct_rules import construct_of
 from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_store, pattern_of
 from kc_core.model.sann import Reading, Sann
 
@@ -17,6 +18,7 @@ class Solution:
     student: str
     problem: str
     reading: Reading
+    constructs: list[str]  # for each subtree
     patterns: list[str | None]  # for each subtree; None where a model may not keep it
 
 
@@ -37,7 +39,8 @@ def read_solutions(samples: Sequence[Sample], sann: Sann, seed: int = 0) -> list
                 bodies.add(pattern)
             patterns.append(pattern)
             writers[pattern].add(sample.submission.student)
-        solutions.append(Solution(sample.submission.student, sample.problem, reading, patterns))
+        constructs = [construct_of(node, sample.unit) for node in reading.subtrees]
+        solutions.append(Solution(sample.submission.student, sample.problem, reading, constructs, patterns))
     allowed = {pattern for pattern, students in writers.items() if len(students) >= MIN_STORED_STUDENTS} - bodies
     for solution in solutions:
         solution.patterns[:] = [pattern if pattern in allowed else None for pattern in solution.patterns]

@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kc_core.java.construct_rules import construct_of
 from kc_core.java.constructs import CONSTRUCTS
 from kc_core.java.patterns import pattern_of
 from kc_core.model.embeddings import KINDS, Embeddings, Ints, rows_of
@@ -17,7 +17,7 @@ from kc_core.model.sann import HIGH_ATTENTION
 from kc_core.model.vae import Vae, VaeCard
 from kc_core.model.vae_input import MAX_SUBTREES, MAX_TOKENS, VaeInput
 from kc_core.progress import Progress, silent
-from kc_core.training.fitting import export_onnx, fit, in_batches, repeatable, shared_keys, staged
+from kc_core.training.fitting import export_onnx, fit, in_batches, repeatable, shared_keys
 from kc_core.training.recipes import VaeSettings
 from kc_core.training.solutions import Solution
 from kc_core.training.vae_network import VaeNetwork
@@ -63,14 +63,13 @@ def fit_vae(
         targets = np.array([numbers.get(pattern, len(numbers)) for pattern in solution.patterns])
         if not settings.context:
             targets[given.attention <= HIGH_ATTENTION] = len(numbers)
-        given = replace(given, **{field: rows_of(getattr(given, field), vocabulary) for field in _FIELDS})
-        table = solution.reading.table
-        constructs = np.array([_CONSTRUCTS[construct_of(node, table.unit)] for node in table.nodes])
+        given = VaeInput(attention=given.attention, **{f: rows_of(getattr(given, f), vocabulary) for f in _FIELDS})
+        constructs = np.array([_CONSTRUCTS[construct] for construct in solution.constructs])
         part = validation if solution.student in held_out else training
-        part.append(_Sequence(given, table.parents, targets, constructs))
+        part.append(_Sequence(given, solution.reading.table.parents, targets, constructs))
     with repeatable(seed):
         learner = VaeLearner(len(vocabulary), len(numbers), settings, seed).to(device)
-        report = staged(progress, "Training the VAE")
+        report = partial(progress, "Training the VAE")
         fit(
             learner, training, learner.loss, lambda: learner.validate(validation or training), settings.schedule, report
         )
@@ -79,7 +78,7 @@ def fit_vae(
 
 
 def restoration(vae: Vae, solutions: Sequence[Solution], known: Sequence[Solution]) -> tuple[float, float]:
-    """How often a hidden high-attention pattern is restored exactly, and guessed by its problem's commonest in `known`."""
+    """How often a hidden high-attention pattern is restored exactly; and guessed, as its problem's commonest."""
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for solution in known:
         seen[solution.problem].update(pattern_of(node, solution.reading.table.unit) for node in solution.reading.focus)

@@ -1,0 +1,96 @@
+"""SANN's losses: for the verdict, for attending to the right place, and for the entropy of the attention."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kc_core.model.embeddings import KINDS, Floats, Ints, kinds_of
+from kc_core.model.sann import HIGH_ATTENTION
+from kc_core.model.sann_input import SannInput
+from kc_core.training.fitting import in_batches
+from kc_core.training.lessons import Lesson
+from kc_core.training.recipes import SannSettings
+from kc_core.training.sann_network import ATTENTION_BUDGET, SannNetwork, pooled
+
+_MUTANT_PLACE_WEIGHT = 0.3  # mutants go wrong anywhere; students' own fixes say where people do
+
+
+class SannLearner(nn.Module):
+    """The network with its embedding table. Its lessons hold rows of the table in place of feature keys."""
+
+    kinds: Tensor  # for each row of the table, the row of its kind
+
+    def __init__(self, vocabulary: Ints, settings: SannSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.entropy_weight = settings.entropy_weight
+        self.embeddings = nn.EmbeddingBag(KINDS + len(vocabulary), settings.embedding, mode="sum")
+        nn.init.normal_(self.embeddings.weight, std=0.03)
+        self.network = SannNetwork(settings)
+        self.register_buffer("kinds", torch.from_numpy(np.r_[:KINDS, kinds_of(vocabulary)]))
+
+    def inputs(self, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
+        given = SannInput.joined([lesson.given for lesson in lessons])
+        rows, sizes, parents, owners, counts = (
+            torch.from_numpy(array).to(self.kinds.device)
+            for array in (given.bags.keys, given.bags.sizes, given.parents, given.owners, given.counts)
+        )
+        if self.training and self.settings.feature_dropout:
+            rows = torch.where(
+                torch.rand(len(rows), device=rows.device) < self.settings.feature_dropout, self.kinds[rows], rows
+            )
+        bags = self.embeddings(rows, sizes.cumsum(0) - sizes) / sizes.sqrt()[:, None]
+        return {"bags": bags.view(len(parents), -1), "parents": parents, "owners": owners, "counts": counts}
+
+    def loss(self, lessons: Sequence[Lesson]) -> Tensor:
+        inputs = self.inputs(lessons)
+        logits, attention, _ = self.network(**inputs)
+        failing = logits.new_tensor([lesson.failing for lesson in lessons])
+        loss = functional.binary_cross_entropy_with_logits(logits, failing)
+        if self.settings.place_weight:
+            loss = loss + self.settings.place_weight * _place_loss(
+                lessons, attention, inputs["owners"], inputs["counts"]
+            )
+        if self.training and self.entropy_weight:
+            loss = loss + self.entropy_weight * _entropy(attention, inputs["owners"], inputs["counts"])
+            self._steer(float((attention > HIGH_ATTENTION).sum()) / len(lessons))
+        return loss
+
+    def validate(self, lessons: Sequence[Lesson]) -> float:
+        loss = sum(float(self.loss(batch)) * len(batch) for batch in in_batches(lessons)) / len(lessons)
+        if wanted := self.settings.subtrees_wanted:  # an epoch far from the number wanted is not a good one
+            loss += max(0, abs(self.predict(lessons)[1] / wanted - 1) - 0.15)
+        return loss
+
+    @torch.no_grad()
+    def predict(self, lessons: Sequence[Lesson]) -> tuple[Floats, float]:
+        """Each lesson's log-odds of failing, and the mean number of high-attention subtrees."""
+        outputs = [self.network(**self.inputs(batch))[:2] for batch in in_batches(lessons)]
+        logits, attention = (torch.cat(part).cpu().numpy() for part in zip(*outputs, strict=True))
+        return logits, float((attention > HIGH_ATTENTION).sum() / len(lessons))
+
+    def _steer(self, high: float) -> None:
+        if wanted := self.settings.subtrees_wanted:
+            self.entropy_weight = min(1, max(1e-6, self.entropy_weight * 1.05 ** max(-1, min(1, high / wanted - 1))))
+
+
+def _place_loss(lessons: Sequence[Lesson], attention: Tensor, owners: Tensor, counts: Tensor) -> Tensor:
+    """The surprise that the fault is in one of the changed subtrees, taking the attention's odds as chances."""
+    starts = (counts.cumsum(0) - counts).tolist()
+    changed = torch.zeros_like(attention)
+    changed[[start + place for lesson, start in zip(lessons, starts, strict=True) for place in lesson.places]] = 1
+    chances = pooled((changed * attention / (1 - attention) / ATTENTION_BUDGET)[:, None], owners, counts)[:, 0]
+    weights = attention.new_tensor(
+        [bool(lesson.places) * (_MUTANT_PLACE_WEIGHT if lesson.is_mutant else 1) for lesson in lessons]
+    )
+    return -(weights * (chances + 1e-4).log()).mean()
+
+
+def _entropy(attention: Tensor, owners: Tensor, counts: Tensor) -> Tensor:
+    """Of each submission's attention, scaled to add up to 1."""
+    attention = attention + 1e-8
+    shares = attention / pooled(attention[:, None], owners, counts)[owners, 0]
+    return -(shares * shares.log()).sum() / len(counts)
