@@ -36,7 +36,7 @@ class Evidence(Rows[int]):
             self._effects = self._tries(kc)
             if (mastery := self._student.of(kc)).value is not None:
                 right, wrong = mastery.right - STARTING_RIGHT, mastery.wrong - STARTING_WRONG
-                self.border_subtitle = f"right {right}+{STARTING_RIGHT} to start, wrong {wrong}+{STARTING_WRONG}"
+                self.border_subtitle = f"{right} right, {wrong} wrong; start: {STARTING_RIGHT} and {STARTING_WRONG}"
         self.show(list(self._effects), cursor)
 
     def _tries(self, kc: int) -> dict[int, str]:

@@ -22,7 +22,7 @@ class Findings(VerticalScroll):
         yield Static()
 
     def draw(self, classroom: Classroom, attempt: Attempt, reports: Sequence[MethodReport] | str | None) -> None:
-        self.query_one(Static).update(lines(*_hints(classroom, attempt, reports), *_kcs(classroom, attempt)))
+        self.query_one(Static).update(lines(*_hints(classroom, attempt, reports), "", *_kcs(classroom, attempt)))
 
 
 def _hints(classroom: Classroom, attempt: Attempt, reports: Sequence[MethodReport] | str | None) -> Iterator[Part]:
@@ -45,8 +45,8 @@ def _kcs(classroom: Classroom, attempt: Attempt) -> Iterator[Part]:
         yield text(("Counts against: ", "bold"), ", ".join(classroom.kc_names[kc] for kc in attempt.at_fault))
     if attempt.shown:
         yield text(("Evidence for: ", "bold"), ", ".join(classroom.kc_names[kc] for kc in attempt.shown))
+    if attempt.focus:
+        yield "Attention, and the KC of each marked subtree", MUTED
     for index, focus in enumerate(attempt.focus):
-        attention = text(
-            bar(focus.attention, 5, "$warning"), f"{percent(focus.attention):>4}% ", ("attention  ", MUTED)
-        )
+        attention = text(bar(focus.attention, 5, "$warning"), f"{percent(focus.attention):>4}% ")
         yield text((f"{letter(index)} ", "bold $warning"), attention, classroom.kc_names[focus.kc])

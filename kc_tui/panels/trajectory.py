@@ -15,8 +15,8 @@ class Trajectory(Chart):
             return
         self.border_subtitle = text(("✓ passed", "$mastered-text"), "  ", ("✗ failed", "$weak-text"))
         series = [
-            Series([(x, chance) for x, chance, _ in points], "quiet"),
-            Series([(x, chance) for x, chance, passed in points if passed is False], "weak-text", "✗"),
-            Series([(x, chance) for x, chance, passed in points if passed], "mastered-text", "✓"),
+            Series([(x, chance) for x, chance, _ in points], "foreground"),
+            Series([(x, 0) for x, _, passed in points if passed is False], "weak-text", "✗"),
+            Series([(x, 1) for x, _, passed in points if passed], "mastered-text", "✓"),
         ]
         self.plot(series, {x: str(x) for x in range(1, len(student.attempts) + 1)})

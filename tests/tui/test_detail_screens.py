@@ -25,7 +25,7 @@ async def test_the_evidence_adds_up_and_leads_to_the_code():
     async with opened(size=(140, 36)) as terminal:
         await terminal.press("slash", *"fay", "enter", "down")
         assert re.search(r"comparing with a bound .* 66% learning", terminal.text)
-        assert "right 4+2 to start, wrong 2+1" in terminal.text
+        assert "4 right, 2 wrong; start: 2 and 1" in terminal.text
         assert (
             re.findall(r"(?:failed 75%|passed) +(right|wrong)", terminal.text) == ["wrong", "right"] * 2 + ["right"] * 2
         )
@@ -50,7 +50,7 @@ async def test_a_submission_with_its_attention_hint_and_difference():
         assert re.search(r"a +3▸ +return n > limit;", terminal.text)
         assert "expected true" in " ".join(re.findall(r"\w+", terminal.text))
         await terminal.press("tab", "end")
-        assert re.search(r"a .* 90% attention +comparing with a bound", terminal.text)
+        assert re.search(r"a .* 90% comparing with a bound", terminal.text)
         await terminal.press("d")
         assert "This is the first attempt." in terminal.text
         await terminal.press("right")
