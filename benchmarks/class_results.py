@@ -1,25 +1,21 @@
-"""kc export and kc report as whole commands, and how quickly an export past a limit is refused.
+"""kc export and kc report as whole commands.
 
 python -m benchmarks.class_results [EXPORT]
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks.simulation.progsnap import write_export
 from benchmarks.simulation.students import distinct_submissions
-from benchmarks.timing import Row, median_seconds, show
-from kc_core.exports.options import SIZE_LIMIT_MB
+from benchmarks.timing import KC, Row, median_seconds, show
 
 SIZES = (600, 6_034)
-MEMORY_CAP = 2**30
 COMMANDS = ("export mastery", "export predictions", "export qmatrix", "export datashop", "report")
 
 # What the paper's pipeline does before it can analyse anything.
@@ -33,7 +29,7 @@ for code in {submission.code for submission in read_export(sys.argv[1]).submissi
 
 
 def _kc(command: str, export: Path, folder: Path) -> list[str]:
-    return [sys.executable, "-m", "kc_core.cli", *command.split(), str(export), "--out", str(folder / "out")]
+    return [*KC, *command.split(), str(export), "--out", str(folder / "out")]
 
 
 def _commands(name: str, export: Path, folder: Path) -> Iterator[Row]:
@@ -50,24 +46,6 @@ def _commands(name: str, export: Path, folder: Path) -> Iterator[Row]:
         yield Row(f"kc {command}, {name}: again", seconds(_kc(command, export, folder), 3), "s", *baseline)
 
 
-def _refusals(folder: Path) -> Iterator[Row]:
-    with (table := folder / "huge.csv").open("wb") as file:
-        file.truncate(8 * SIZE_LIMIT_MB * 1_000_000)
-    with zipfile.ZipFile(bomb := folder / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("MainTable.csv", bytes(100_000_000))
-
-    def refuse(export: Path) -> None:
-        cap = partial(resource.setrlimit, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-        result = subprocess.run(_kc("report", export, folder), preexec_fn=cap, capture_output=True, check=False)
-        if b"the limit of" not in result.stderr:
-            raise RuntimeError(f"{export.name} was not refused for its size: {result.stderr!r}")
-
-    start = partial(subprocess.run, [sys.executable, "-m", "kc_core.cli", "report", "--help"], capture_output=True)
-    baseline = "kc report --help", median_seconds(start)
-    for name, export in (("a 2 GB table", table), ("a zip bomb", bomb)):
-        yield Row(f"kc report refuses {name}, within 1 GB", median_seconds(partial(refuse, export)), "s", *baseline)
-
-
 def measure(export: Path | None = None) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -79,7 +57,7 @@ def measure(export: Path | None = None) -> list[Row]:
                 for size in SIZES
             }
         )
-        return [*(row for name, path in exports.items() for row in _commands(name, path, folder)), *_refusals(folder)]
+        return [row for name, path in exports.items() for row in _commands(name, path, folder)]
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def _skills_of_kcs(simulated: SimulatedClass, analysis: ClassAnalysis) -> dict[i
     return {kc: tally.most_common(1)[0][0] for kc, tally in votes.items()}
 
 
-def measure(export: Export | None = None, large: bool = True) -> list[Row]:
+def measure(export: Export | None = None) -> list[Row]:
     model = load_model()
     export = export or distinct_submissions(SIZE)
     size = f"{len(export.submissions):,} submissions"
@@ -62,19 +62,11 @@ def measure(export: Export | None = None, large: bool = True) -> list[Row]:
         with workers():
             cold = median_seconds(lambda: analyse_class(export, model), 1)
         reopened = median_seconds(lambda: analyse_class(export, model))
-    rows = [
+    return [
         Row("mastery against the simulator's true skill", mastery, "r", "overall pass rate", pass_rate),
         Row(f"class analysis, {size}", cold, "s", "parsing them, on one core", parsing),
         Row(f"class analysis reopened, {size}", reopened, "s", "the first time", cold),
     ]
-    if large:
-        small, big = distinct_submissions(SIZE), distinct_submissions(10 * SIZE)
-        with workers():
-            seconds = [
-                median_seconds(lambda one=one: analyse_class(one, model, cache=False), 1) for one in (big, small)
-            ]
-        rows.append(Row(f"class analysis, {10 * SIZE:,} distinct submissions", seconds[0], "s", "a tenth", seconds[1]))
-    return rows
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What every benchmark reports, and how it is timed and printed."""
 
 import statistics
+import sys
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from dataclasses import dataclass
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+KC = (sys.executable, "-m", "kc_core.cli")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ def show(rows: Iterable[Row]) -> None:
     table = Table("What", "Measured", "Baseline", "Its figure", "Ratio")
     for row in rows:
         against = row.baseline_value
-        compared = (f"{against:.4g} {row.unit}", f"{row.value / against:.3g}") if against else ("", "")
-        table.add_row(*map(Text, (row.what, f"{row.value:.4g} {row.unit}", row.baseline, *compared)))
+        compared = (_spell(against, row.unit), f"{row.value / against:.3g}") if against else ("", "")
+        table.add_row(*map(Text, (row.what, _spell(row.value, row.unit), row.baseline, *compared)))
     Console(width=150).print(table)
+
+
+def _spell(value: float, unit: str) -> str:
+    return f"{value:{',.0f' if value >= 1000 else '.3g'}} {unit}"

@@ -23,7 +23,11 @@ def workers(jobs: int = 0, cluster: str | None = None) -> Iterator[None]:
         from distributed import Client
     except ImportError as error:
         raise KcError('--cluster needs the cluster extra: run pip install ".[cluster]" in the checkout') from error
-    with Client(cluster), joblib.parallel_config(backend="dask", n_jobs=jobs or -1):  # type: ignore[no-untyped-call]
+    try:
+        client = Client(cluster)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise KcError(f"--cluster {cluster} is not the address of a running Dask scheduler: {error}") from error
+    with client, joblib.parallel_config(backend="dask", n_jobs=jobs or -1):
         yield
 
 

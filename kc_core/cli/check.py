@@ -15,7 +15,7 @@ import typer
 from kc_core.cli.options import ModelOption
 from kc_core.errors import KcError, LimitError
 from kc_core.hints.hinter import Hinter
-from kc_core.hints.results import Analysis, Basis, Fix, Hint, State
+from kc_core.hints.results import Analysis, Basis, Fix, Hint
 from kc_core.java.edits import apply
 from kc_core.java.positions import Lines
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS, Span
@@ -86,8 +86,7 @@ def _check(path: Path, hinter: Hinter) -> _Checked:
         return _Checked(path, error=error.strerror)
     except LimitError as error:
         return _Checked(path, error=str(error))
-    skipped = (f"{method.name}: {method.summary}" for method in analysis.methods if method.state is State.SKIPPED)
-    return _Checked(path, text, analysis, next(skipped, None))
+    return _Checked(path, text, analysis, analysis.skipped)
 
 
 def _print(result: _Checked) -> None:

@@ -10,9 +10,8 @@ from kc_core.cli.legend import remarks
 from kc_core.cli.output import check_outside
 from kc_core.cli.privacy import aliases
 from kc_core.cli.progress import showing_progress
-from kc_core.errors import KcError
 from kc_core.exports.reader import ReadOptions, read_export
-from kc_core.mastery.analysis import analyse_class
+from kc_core.mastery.analysis import analyse_class, check_known
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.model.folder import load_model, shipped_folder
 from kc_core.model.kcs import KnowledgeComponents
@@ -40,9 +39,5 @@ def find(export: Path, options: ReadOptions, model_folder: Path | None, out: Pat
         analysis = analyse_class(submissions, model, progress if sys.stderr.isatty() else silent)
     for remark in remarks(analysis):
         typer.echo(printable(remark), err=True)
-    if not analysis.knows_any_problem:
-        raise KcError(
-            "the model knows none of this export's problems, so any mastery would be made up; "
-            "run `kc train EXPORT --out MODEL`, then give --model MODEL"
-        )
+    check_known(analysis)
     return Findings(analysis, model.kcs, hide_names)

@@ -30,7 +30,7 @@ def kcs(
     folder = model or course_folder(Path.cwd())
     components = list(load_model(folder).kcs)
     if output is Format.JSON:
-        typer.echo(msgspec.json.format(msgspec.json.encode(components)))
+        typer.echo(msgspec.json.format(msgspec.json.encode(components).decode()))
         return
     blocks = [_describe(kc) for kc in components if kc.problems or kc.examples]
     if others := [f"{kc.id:3}  {kc.name}" for kc in components if not (kc.problems or kc.examples)]:

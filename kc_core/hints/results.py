@@ -68,6 +68,11 @@ class Analysis:
     methods: tuple[MethodReport, ...]
 
     @property
+    def skipped(self) -> str | None:
+        """Why a method was past a limit, if any was."""
+        return next((f"{m.name}: {m.summary}" for m in self.methods if m.state is State.SKIPPED), None)
+
+    @property
     def hints(self) -> list[Hint]:
         """The surest first."""
         order = list(Basis)

@@ -1,5 +1,6 @@
 """From an export and a model to everything that an instructor sees."""
 
+from kc_core.errors import KcError
 from kc_core.exports.submissions import Export
 from kc_core.mastery.collector import collected_once
 from kc_core.mastery.evidence import gather_evidence
@@ -15,6 +16,14 @@ def analyse_class(export: Export, model: Model, progress: Progress = silent, cac
     """Within `parallel.workers`, submissions are read on several cores."""
     evidence = gather_evidence(export, model, progress, cache)
     return summarise(export, *add_trajectories(evidence, model, cache))
+
+
+def check_known(analysis: ClassAnalysis) -> None:
+    if not analysis.knows_any_problem:
+        raise KcError(
+            "the model knows none of this export's problems, so any mastery would be made up; "
+            "run `kc train EXPORT --out MODEL`, then give --model MODEL"
+        )
 
 
 @collected_once()

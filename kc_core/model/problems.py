@@ -40,7 +40,7 @@ class Validation(msgspec.Struct, frozen=True):
     false_alarms: int
 
 
-class Problem(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
+class Problem(msgspec.Struct, frozen=True, eq=False):
     """Problems compare and hash by identity; across models, compare their keys."""
 
     key: str

@@ -162,7 +162,7 @@ def _guards_at(site: Site, gap: Gap, pool: Pool) -> Iterator[Step]:
 def restrictions(site: Site, pool: Pool) -> Iterator[Step]:
     """A condition on a statement or an else branch that always runs."""
     node = site.node
-    is_else = node.field == "alternative" and node.kind != "if_statement"
+    is_else = node.field == "alternative" and node.kind != "if_statement" and not site.type
     if is_else or (node.kind in SIMPLE_STATEMENTS and node.parent and node.parent.kind == "block"):
         sample = _Visits(site, lambda code: code, site.hole.original)
         if (skipping := sample.gains(lambda frame: None)) is not None:

@@ -1,0 +1,71 @@
+"""Each ONNX graph against the torch network that it came from, at sizes other than the traced one."""
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.simulation.students import simulate
+from kc_core.course.corpus import build_corpus
+from kc_core.model.sann import SannCard
+from kc_core.model.session import open_session
+from kc_core.model.vae_input import MAX_TOKENS
+from kc_core.progress import silent
+from kc_core.training.clustering import cluster
+from kc_core.training.fitting import export_onnx, repeatable, student_folds
+from kc_core.training.lessons import lessons_from
+from kc_core.training.recipes import DEFAULT, PAPER
+from kc_core.training.sann import calibrated, exported, looked_up, train_on
+from kc_core.training.vae import example_inputs
+from kc_core.training.vae_network import VaeNetwork
+
+SAMPLES = build_corpus(simulate(8, 6).export).samples
+each_recipe = pytest.mark.parametrize("recipe", [DEFAULT, PAPER], ids=lambda recipe: recipe.name)
+
+
+@each_recipe
+@torch.no_grad()
+def test_the_vae_graph_equals_torch(recipe):
+    size = recipe.vae.embedding
+    with repeatable(0):
+        network = VaeNetwork(recipe.vae, 20, MAX_TOKENS)
+        session = open_session(export_onnx(network, example_inputs(size, 3, 2)))
+        for subtrees, places in (1, 1), (17, 5):
+            inputs = example_inputs(size, subtrees, places)
+            for ours, theirs in zip(
+                session(**{k: v.numpy() for k, v in inputs.items()}), network(**inputs), strict=True
+            ):
+                np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+@each_recipe
+def test_saved_sann_equals_torch_but_for_rounded_embeddings(recipe):
+    context = recipe.sann.context
+    lessons = lessons_from(SAMPLES, context, silent)
+    trained = train_on(lessons, set(), recipe.sann, 0, "cpu", lambda *_: None, epochs=2)
+    sann = exported(trained, SannCard(context), lessons)
+    for samples in SAMPLES[:1], SAMPLES[5::7]:
+        readings = sann.read([(sample.unit, sample.problem) for sample in samples])
+        own = [looked_up(lessons_from([sample], context, silent)[0], trained.vocabulary) for sample in samples]
+        with torch.no_grad():
+            logits, attention, _ = trained.learner.network(**trained.learner.inputs(own))
+        np.testing.assert_allclose([reading.failing for reading in readings], logits.sigmoid(), atol=0.02)
+        np.testing.assert_allclose(np.concatenate([reading.attention for reading in readings]), attention, atol=0.02)
+
+
+def test_the_alarm_stays_within_its_false_alarms_and_is_off_without_both_outcomes():
+    random = np.random.default_rng(0)
+    failing = random.random(2000) < 0.5
+    logits = random.normal(2.0 * failing)
+    assert 0.03 < calibrated(logits, failing, True)[1]["sann_false_alarms"] <= 0.05
+    assert calibrated(logits, [True] * 2000, True)[0].threshold > 1
+
+
+def test_the_elbow_finds_planted_clusters():
+    random = np.random.default_rng(0)
+    vectors = np.repeat(np.eye(12), 30, axis=0) + random.normal(0, 0.01, (360, 12))
+    assert len(cluster(vectors).centres) == 12
+
+
+def test_folds_split_by_student():
+    folds = student_folds(SAMPLES, 3, 0)
+    assert sorted(student for fold in folds for student in fold) == sorted({s.submission.student for s in SAMPLES})
