@@ -1,8 +1,8 @@
 """From an export and a model to everything that an instructor sees."""
 
+from kc_core.collector import collected_once
 from kc_core.errors import KcError
 from kc_core.exports.submissions import Export
-from kc_core.mastery.collector import collected_once
 from kc_core.mastery.evidence import gather_evidence
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.mastery.summary import summarise

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from kc_core.collector import collected_once
 from kc_core.exports.submissions import Submission
 from kc_core.java.outline import outline
 from kc_core.java.patterns import one_line
 from kc_core.java.syntax import Span
 from kc_core.java.units import Unit
-from kc_core.mastery.collector import collected_once
 from kc_core.mastery.results import Focus, Standing
 from kc_core.model.model import Model
 from kc_core.model.own_method import Missing, by_label, find_unit

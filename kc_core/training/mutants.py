@@ -19,7 +19,7 @@ from kc_core.parallel import map_batches
 from kc_core.progress import Progress
 from kc_core.training.lessons import Lesson, changed_tokens, owners_of
 
-MAX_MUTANTS = 24_000  # a larger class brings its own variety
+MAX_MUTANTS = 48_000  # a larger class brings its own variety
 MOST_OF_ONE_SOLUTION = 40
 _MOST_SWAPS = 3
 _STEPS = 5_000

@@ -15,7 +15,7 @@ class Schedule(msgspec.Struct, frozen=True):
 
 
 class SannSettings(msgspec.Struct, frozen=True):
-    schedule: Schedule = Schedule(epochs=5, patience=2, learning_rate=0.006, batch=128)
+    schedule: Schedule = Schedule(epochs=4, patience=2, learning_rate=0.006, batch=128)
     embedding: int = 32
     hidden: int = 64
     dropout: float = 0.1
@@ -24,7 +24,7 @@ class SannSettings(msgspec.Struct, frozen=True):
     entropy_weight: float = 0.0
     subtrees_wanted: float | None = None  # if set, the entropy weight is steered until this many have high attention
     place_weight: float = 0.5  # of the loss for attending to what a student or a mutation changed
-    mutants: float = 3.0  # for each real submission
+    mutants: float = 8.0  # for each real submission
     folds: int = 3  # cross-validate to set the alarm, then train on everyone; 0: one network, one validation set
 
 

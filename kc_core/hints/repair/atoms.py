@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from kc_core.behaviour.program import Code, Interrupted
 from kc_core.hints.repair.draft import Site
 from kc_core.hints.repair.pool import Piece, Pool
+from kc_core.hints.repair.slips import OPPOSITES
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.layout import PRECEDENCE, UNARY, bracket, operator_of
 from kc_core.java.syntax import parse_expression
@@ -26,7 +27,6 @@ _FIRST_ATOMS = 12
 _INVENTED = 2.5  # the surcharge on a comparison that nobody wrote
 _COMPARISONS = {"==": np.equal, "!=": np.not_equal, "<": np.less, ">": np.greater}
 _COMPARISONS |= {"<=": np.less_equal, ">=": np.greater_equal}
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 @dataclass(frozen=True)
@@ -136,8 +136,8 @@ def _opposite(piece: Piece) -> Piece:
     node = parse_expression(piece.text)
     assert node
     operator = operator_of(node)
-    if operator in _OPPOSITES:
-        flipped = apply(node.source, [TextEdit(node["operator"].span, _OPPOSITES[operator])], node.span)
+    if operator in OPPOSITES:
+        flipped = apply(node.source, [TextEdit(node["operator"].span, OPPOSITES[operator])], node.span)
         return Piece(flipped, piece.size, piece.surcharge + 0.7)
     negated = "!" + bracket(piece.text, piece.binds, UNARY)
     return Piece(negated, piece.size + len(negated) - len(piece.text), piece.surcharge + 0.5)

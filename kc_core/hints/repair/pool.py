@@ -13,6 +13,7 @@ from kc_core.java.edits import words
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value, precedence
 from kc_core.java.patterns import fill, one_line, placeholders, type_word
 from kc_core.java.syntax import parse_expression
+from kc_core.java.units import is_literal
 from kc_core.model.repertoire import STATEMENT, Fragment
 
 Scope = tuple[tuple[str, str], ...]  # names and types
@@ -57,6 +58,11 @@ class Pool:
             for node in unit.root.walk()
             if (is_value(node) or node.kind in SIMPLE_STATEMENTS) and len(tokens := node.tokens()) <= _OWN_TOKENS
             for names in [{token.text for token in tokens if token in unit.variables}]
+        ]
+        self._own += [  # a variable that should start afresh on each pass of a loop
+            (f"{node['name'].text} = {value.text};", STATEMENT, {node["name"].text})
+            for node in unit.root.walk()
+            if node.kind == "variable_declarator" and (value := node.get("value")) and is_literal(value)
         ]
         self._pieces: dict[tuple[Scope, str], list[Piece]] = {}
 

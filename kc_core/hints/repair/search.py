@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count
 
 from kc_core.behaviour.program import Program, Rejected
+from kc_core.collector import collected_once
 from kc_core.hints.repair import conditions, substitutions
 from kc_core.hints.repair.acceptance import Changed, accept, rebuild
 from kc_core.hints.repair.draft import Draft, Site, Step, Trial
@@ -26,7 +27,7 @@ from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem
 
-BUDGET = 700_000
+BUDGET = 900_000
 POLISH = 60_000  # further work, once a fix is known, on finding a smaller one
 
 # Lower priorities go first. Each kind of change has its own; the rest are added to it.
@@ -79,6 +80,7 @@ class _Branch:
     built_on: set[tuple[int, ...]] = field(default_factory=set)
 
 
+@collected_once(long_lived=True)
 def search(
     unit: Unit, program: Program, problem: Problem, guidance: Guidance, checkpoint: Callable[[], None]
 ) -> Searched:

@@ -48,6 +48,7 @@ _OPERATORS = {
     "++": "--",
     "--": "++",
 }
+OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _SIBLINGS = (
     ("indexOf", "lastIndexOf"),
     ("equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains"),
@@ -98,6 +99,7 @@ def repeated_slips(unit: Unit) -> Iterator[Change]:
                     yield loop, tuple(TextEdit(use.span, new.name) for use in inside), 0.5
         if edits := inversion(body):
             yield body, edits, 0.5
+            yield from ((body, tuple(sorted((*edits, *more), key=lambda e: e.span)), 0.5) for more in _duals(body))
         results = [node.named[0] for node in body.walk() if node.kind == "return_statement" and node.named]
         results += [node["right"] for node in body.walk() if operator_of(node) == "=" and not is_value(node)]
         for first, second in combinations(sorted(results, key=lambda node: node.start)[:6], 2):
@@ -109,6 +111,16 @@ def inversion(body: Node) -> Edits:
     """Every true as false and every false as true: "is there one?" mistaken for "are they all?"."""
     truths = [node for node in body.walk() if node.kind in ("true", "false")]
     return tuple(TextEdit(node.span, str(node.kind == "false").lower()) for node in truths) if len(truths) > 1 else ()
+
+
+def _duals(body: Node) -> Iterator[Edits]:
+    """A search for a counterexample also tests the opposite: each if's comparisons flipped, then its && and || too."""
+    for choice in (node for node in body.walk() if node.kind == "if_statement"):
+        signs = [node["operator"] for node in choice["condition"].walk() if node.kind == "binary_expression"]
+        if not any(token.kind in ("true", "false") for token in choice["condition"].tokens()):
+            flipped = tuple(TextEdit(sign.span, OPPOSITES[sign.kind]) for sign in signs if sign.kind in OPPOSITES)
+            joins = tuple(TextEdit(sign.span, _OPERATORS[sign.kind]) for sign in signs if sign.kind in ("&&", "||"))
+            yield from filter(None, dict.fromkeys((flipped, flipped + joins)))
 
 
 def exchange(first: Node, second: Node) -> Edits:
