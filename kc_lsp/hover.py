@@ -40,7 +40,7 @@ def _describe_hint(hint: Hint, method: MethodReport, depth: Depth, page: Page) -
     page.paragraph(hint.kc.description, lead=f"{hint.kc.name}:")
     if hint.example:
         page.quote("What goes wrong:", hint.example)
-    if hint.pattern:
+    if hint.pattern and hint.pattern_source != "kc":  # that one is from other code, like the worked example
         page.paragraph("A pattern to try:")
         page.java(hint.pattern)
     # A worked example shows the pattern, and one from the same problem could be the answer.

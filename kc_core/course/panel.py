@@ -43,6 +43,7 @@ class Panel:
         self.signature = signature
         sounded = self.solutions[:SOUNDED]
         outcomes = [[attempt.program.run(arguments, STEPS) for attempt in sounded] for arguments in inputs]
+        self._exploding = [each for each, row in zip(inputs, outcomes, strict=True) if _explodes(each, row[0])]
         self._checks_after = self._must_modify(inputs, outcomes)
         self._checks_printing = signature.returns == "void" and not self._checks_after
         self.any_order = self._order_is_free(outcomes)
@@ -77,6 +78,8 @@ class Panel:
 
     def _example(self, arguments: Arguments, outcome: Outcome) -> Example | None:
         if not outcome.returned or _is_extreme(arguments, outcome, self.signature):
+            return None
+        if any(_lies_beyond(arguments, smaller) for smaller in self._exploding):  # it may have wrapped round to 0
             return None
         after = (outcome.after or tuple(arguments)) if self._checks_after else None
         printed = outcome.printed if self._checks_printing else None
@@ -137,8 +140,20 @@ def _is_extreme(arguments: Arguments, outcome: Outcome, signature: Signature) ->
         return True
     if "String" not in signature.returns and any(value in ("NaN", "Infinity", "-Infinity") for value in answer):
         return True
-    largest = _magnitude(answer)
+    return _explodes(arguments, outcome)
+
+
+def _explodes(arguments: Arguments, outcome: Outcome) -> bool:
+    largest = _magnitude(list(leaves([outcome.result, outcome.after or ()])))
     return largest > LEAST_HUGE and math.sqrt(largest) > 3 * _magnitude(list(leaves(arguments)))
+
+
+def _lies_beyond(arguments: Arguments, others: Arguments) -> bool:
+    """Whether each whole number is at least as far from 0, on the same side, and all else is equal."""
+    return all(
+        ours == theirs or (type(ours) is type(theirs) is int and ours * theirs > 0 and abs(ours) > abs(theirs))
+        for ours, theirs in zip(arguments, others, strict=True)
+    )
 
 
 def _magnitude(values: Sequence[Any]) -> float:

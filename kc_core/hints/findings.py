@@ -10,7 +10,7 @@ from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.hints.places import head, subject, subject_after, touched, underline
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.breach import Breach
-from kc_core.java.edits import Edits, apply, words
+from kc_core.java.edits import Edits, apply, distance, words
 from kc_core.java.patterns import join_tokens, kind_of, pattern_of, pattern_tokens, placeholders, readable
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
@@ -69,15 +69,16 @@ def from_breach(model: Model, unit: Unit, breach: Breach) -> Finding:
 
 
 def from_suspicion(model: Model, unit: Unit, problem: Problem, node: Node, span: Span, remark: str) -> Finding:
-    """Its pattern has not been run: it is the VAE's for the place, or else the commonest of the place's KC."""
+    """Its pattern has not been run: it is the VAE's for the place, or else the likest of the place's KC."""
     kc, networks = model.kcs.of(node, unit), model.networks
     suggested = networks.suggest(unit, problem.key, [node], _SUGGESTIONS)[0] if networks.knows(problem.key) else []
     own = pattern_of(node, unit)
     for pattern, _ in suggested:
         if 1 < len(words(pattern)) <= _LONG_GUESS and pattern != own and (text := _in_own_names(pattern, node, unit)):
             return Finding(Basis.LEARNED, span, kc, remark, text, "vae", is_pattern_sure=False)
-    common = next((readable(pattern) for pattern in kc.patterns if pattern != own), None)
-    return Finding(Basis.LEARNED, span, kc, remark, common, "kc", is_pattern_sure=False)
+    others = [pattern for pattern in kc.patterns if pattern != own]
+    nearest = min(others, key=lambda pattern: distance(pattern, own), default=None)
+    return Finding(Basis.LEARNED, span, kc, remark, nearest and readable(nearest), "kc", is_pattern_sure=False)
 
 
 def sketch(node: Node) -> str:

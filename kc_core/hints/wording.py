@@ -12,6 +12,7 @@ from kc_core.java.units import Unit
 from kc_core.model.manifest import Depth
 
 _BLANK = "___"
+_UNSURE_LEADS = {"vae": "A pattern that may help", "kc": "In other code, this pattern looks like"}
 _LONG_QUOTE = 50  # characters
 _VALUE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])+'|(?<![\w$.])(?![01]\b(?!\.))\d[\w.]*""")
 
@@ -25,9 +26,8 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
         opening = "This differs from the reference solution: " if finding.basis is Basis.REFERENCE else ""
         sentences.insert(0, f"{opening}{finding.example}.")
     if pattern:
-        sentences.append(
-            f"{'Suggested pattern' if finding.is_pattern_sure else 'A pattern that may help'}: `{pattern}`"
-        )
+        lead = "Suggested pattern" if finding.is_pattern_sure else _UNSURE_LEADS[finding.pattern_source]
+        sentences.append(f"{lead}: `{pattern}`")
     fix = Fix(_title(unit, finding.edits), finding.edits) if finding.edits and depth.allows(Depth.FIX) else None
     faulty = " ".join((finding.basis, unit.signature.name, *words(unit.text[slice(*finding.span)])))
     return Hint(

@@ -60,6 +60,8 @@ def shows_alone(node: Node, unit: Unit) -> bool:
         return node.kind == "if_statement"
     if node.kind == "local_variable_declaration" and not node["declarator"].get("value"):
         return False
+    if operator_of(node) == "=" and node["left"].text == node["right"].text:
+        return False
     return construct == _own_construct(node, unit)
 
 

@@ -25,6 +25,7 @@ class SannSettings(msgspec.Struct, frozen=True):
     subtrees_wanted: float | None = None  # if set, the entropy weight is steered until this many have high attention
     place_weight: float = 0.5  # of the loss for attending to what a student or a mutation changed
     mutants: float = 8.0  # for each real submission
+    stop_on_auc: bool = True  # the loss rises early with overconfidence, which calibration undoes anyway
     folds: int = 3  # cross-validate to set the alarm, then train on everyone; 0: one network, one validation set
 
 
@@ -64,6 +65,7 @@ PAPER = Recipe(
         entropy_weight=3e-5,
         place_weight=0.0,
         mutants=0.0,
+        stop_on_auc=False,
         folds=0,
     ),
     VaeSettings(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from sklearn.metrics import roc_auc_score
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -60,6 +61,9 @@ class SannLearner(nn.Module):
         return loss
 
     def validate(self, lessons: Sequence[Lesson]) -> float:
+        failing = [lesson.failing for lesson in lessons]
+        if self.settings.stop_on_auc and len(set(failing)) > 1:
+            return -float(roc_auc_score(failing, self.predict(lessons)[0]))
         loss = sum(float(self.loss(batch)) * len(batch) for batch in in_batches(lessons)) / len(lessons)
         if wanted := self.settings.subtrees_wanted:  # an epoch far from the number wanted is not a good one
             loss += max(0, abs(self.predict(lessons)[1] / wanted - 1) - 0.15)

@@ -66,6 +66,11 @@ def test_one_students_literal_stays_private():
     assert b"qwz" not in stored and b"jxk" not in stored
 
 
+def test_no_example_rests_on_an_overflow():
+    loops = [f"int fact(int n) {{ int {v} = 1; while (n > 1) {v} *= n--; return {v}; }}" for v in "pqr"]
+    assert max(example.arguments[0] for example in only(submitted("1", loops)).strict_examples) <= 12
+
+
 def test_two_students_are_too_few():
     problem = only(submitted("1", FEES[:2]))
     assert (problem.examples, problem.note) == ((), "fewer than 3 students have passed it")

@@ -13,6 +13,7 @@ from kc_core.java.edits import words
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value, precedence
 from kc_core.java.patterns import fill, one_line, placeholders, type_word
 from kc_core.java.syntax import parse_expression
+from kc_core.java.types import split, unboxed
 from kc_core.java.units import is_literal
 from kc_core.model.repertoire import STATEMENT, Fragment
 
@@ -44,6 +45,25 @@ class Piece:
     def binds(self) -> int:
         expression = parse_expression(self.text)
         return precedence(expression) if expression else 0
+
+
+def _uses(name: str, java_type: str, indices: Sequence[str]) -> Iterator[tuple[str, str, float]]:
+    """What any program does with such a variable, each with its type and surcharge: all that a new course has."""
+    if name in indices:
+        yield from ((f"{name}{step};", STATEMENT, _UNUSUAL) for step in ("--", "++"))
+    if java_type.endswith("]"):
+        size, element, reading = ".length", java_type[:-2], "[{}]"
+    elif java_type.endswith(">"):
+        size, element, reading = ".size()", unboxed(split(java_type)[1][0]), ".get({})"
+    elif java_type == "String":
+        size, element, reading = ".length()", "char", ".charAt({})"
+    else:
+        return
+    yield name + size, "int", _OWN
+    yield f"{name}{size} - 1", "int", _UNUSUAL
+    yield from ((name + reading.format(index), element, _UNUSUAL) for index in indices)
+    if java_type.endswith("[][]"):
+        yield from ((f"{name}[{index}].length", "int", _UNUSUAL) for index in ("0", *indices))
 
 
 class Pool:
@@ -98,11 +118,9 @@ class Pool:
             (text, _OWN) for text, its_type, used in self._own if its_type == java_type and used <= types.keys()
         )
         yield from ((text, _OWN) for text in _PLAIN.get(java_type, ()))
-        if java_type == "int":
-            for name, its_type in scope:
-                size = ".length" if its_type.endswith("]") else ".length()" if its_type == "String" else ".size()"
-                if its_type.endswith(("]", ">")) or its_type == "String":
-                    yield name + size, _OWN
+        indices = [name for name in types if name in self._indices]
+        for name, its_type in scope:
+            yield from ((text, cost) for text, made, cost in _uses(name, its_type, indices) if made == java_type)
         for fragment in self._fragments:
             if fragment.type == java_type:
                 for text, oddness in self.namings(fragment.pattern, scope, {}):

@@ -142,6 +142,8 @@ def _in_expression(node: Node, unit: Unit, program: Program) -> Iterator[Change]
         yield from _in_binary(node, program)
     elif node.kind in ("method_invocation", "field_access"):
         yield from _in_call(node)
+    elif node.kind == "array_access" and node["array"].kind == "array_access":
+        yield node, exchange(node["array"]["index"], node["index"]), 0
     elif node.kind == "ternary_expression":
         yield node, exchange(node["consequence"], node["alternative"]), 0
     elif node.kind in ("unary_expression", "cast_expression"):
@@ -185,6 +187,8 @@ def _in_call(node: Node) -> Iterator[Change]:
         yield node, _promote(node, part), 1
     if receiver and not arguments:
         yield node, _promote(node, receiver), 0.5
+    if name.text == "substring" and len(arguments) == 1:
+        yield node, surround(arguments[0], "0, ", ""), 0
     if len(arguments) > 1:
         yield node, exchange(*arguments[:2]), 0
         yield node, (TextEdit(arguments[-1].span._replace(start=arguments[-2].end), ""),), 0.5

@@ -26,7 +26,7 @@ from kc_core.java.layout import (
 from kc_core.java.patterns import pattern_tokens
 from kc_core.java.subtrees import is_condition
 from kc_core.java.syntax import Node, parse_expression, parse_statement
-from kc_core.java.units import is_literal
+from kc_core.java.units import is_literal, parameters_of
 from kc_core.model.repertoire import STATEMENT
 
 NEAR = 3  # tokens
@@ -35,7 +35,8 @@ _USUAL = 0.95  # a surcharge
 _WRAPPERS = {
     "int": (("Math.abs(", ")"),),
     "double": (("Math.abs(", ")"),),
-    "String": (("", ".toLowerCase()"), ("", ".trim()")),
+    "String": (("", ".toLowerCase()"), ("", ".toUpperCase()"), ("", ".trim()")),
+    "int[]": (("", ".clone()"),),
     "char": (("Character.toLowerCase(", ")"),),
 }
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "throw_statement")
@@ -65,7 +66,10 @@ def adjustments(site: Site, pool: Pool) -> Iterator[Step]:
     node, draft, original = site.node, site.draft, site.hole.original
     if site.type is None or is_literal(node) and site.type != "String":  # noqa: RUF021
         return
-    helpers = [(method["name"].text + "(", ")") for method in draft.unit.methods[1:] if site.type != "boolean"]
+    called = [method for method in draft.unit.methods if site.type != "boolean" and len(parameters_of(method)) == 1]
+    helpers = [
+        (method["name"].text + "(", ")") for method in called if method is not draft.unit.entry or _is_term(node)
+    ]
     for head, tail in (*_WRAPPERS.get(site.type, ()), *helpers):
         if (head or precedence(node) == PRIMARY) and (step := draft.attempt(node, surround(node, head, tail), 0.5)):
             yield step
@@ -194,6 +198,11 @@ def _replace(site: Site, pieces: Sequence[Piece], sizes: range) -> Iterator[Step
             if code and (trial := site.test(code)):
                 edits = replace_expression(node, piece.text, piece.binds) if site.type else _swap_in(node, piece.text)
                 yield Step(edits, size + surcharge, trial)
+
+
+def _is_term(node: Node) -> bool:
+    """Whether it is a calculation within a result, where a recursive call may have been forgotten."""
+    return node.kind == "binary_expression" and any(above.kind == "return_statement" for above in node.ancestors())
 
 
 def _swap_in(statement: Node, text: str) -> Edits:
