@@ -45,7 +45,7 @@ class Judge:
             basis = Basis.REFERENCE if problem.from_reference else Basis.EXAMPLE
             found = (replace(self._locate(unit, problem, checked, checkpoint), basis=basis, example=example),)
         elif checked.state is State.NOT_RUN:
-            found = self.rule_findings(unit) or self._suspect(unit, problem)
+            found = self._without_running(unit, problem)
         return Judgement(checked.state, checked.passed, checked.total, found)
 
     def rule_findings(self, unit: Unit) -> tuple[Finding, ...]:
@@ -88,9 +88,12 @@ class Judge:
             span = head(node)
         return findings.from_suspicion(self._model, unit, problem, node, span, remark)
 
-    def _suspect(self, unit: Unit, problem: Problem) -> tuple[Finding, ...]:
-        if not self._model.networks.knows(problem.key):
-            return ()
+    def _without_running(self, unit: Unit, problem: Problem) -> tuple[Finding, ...]:
+        """A fix for a known problem must pass its examples, so none is given. With `run` off, the networks judge."""
+        is_learned = self._model.networks.knows(problem.key)
+        breaches = self.rule_findings(unit) if self._run or not is_learned else ()
+        if breaches or not is_learned:
+            return tuple(replace(finding, edits=()) for finding in breaches)
         [reading] = self._model.networks.read([(unit, problem.key)])
         if not reading.alarm:
             return ()
