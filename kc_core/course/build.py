@@ -147,7 +147,7 @@ def _doubts(pool: Pool, rejection: str) -> str:
     if not disputed:
         return ""
     call = call_text(pool.panel.signature, disputed[0].example.arguments)
-    return f"its solutions differ on {call} and {len(disputed) - 1} more of {len(ordinary)} inputs, which were left out"
+    return f"its solutions differ on {len(disputed)} of {len(ordinary)} inputs, such as {call}; those were left out"
 
 
 def _compile(

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
+from kc_core.behaviour.examples import Example
+from kc_core.behaviour.program import Case, Rejected, Unsupported, WouldNotCompile, compile_unit
 from kc_core.hints.places import head, subject, subject_after, touched, underline
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.breach import Breach
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _LONG_PATTERN = 24  # tokens
 _LONG_GUESS = 16
 _SUGGESTIONS = 12
+_STEPS = 20_000
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,14 @@ class Finding:
     example: str | None = None
 
 
-def from_repair(model: Model, unit: Unit, repair: Repair, breaches: Sequence[Breach]) -> Finding:
+def from_repair(model: Model, unit: Unit, repair: Repair, breaches: Sequence[Breach], example: Example) -> Finding:
+    """Of several places, the hint is on one that the failing example is about."""
     edits, fixed = repair.changed.edits, repair.changed.unit
     # A bracket only serves another edit, so it is no place of its own.
     telling = [n for n, edit in enumerate(edits) if (unit.text[slice(*edit.span)] + edit.text).strip("(){} \t\r\n")]
     spans = {n: underline(touched(unit, edits[n])) for n in telling or [0]}
-    main = min(spans, key=lambda n: abs(edits[n].span.start - repair.first[0].span.start))
+    nearest = sorted(spans, key=lambda n: abs(edits[n].span.start - repair.first[0].span.start))
+    main = next((n for n in nearest if not _passes(unit, edits[:n] + edits[n + 1 :], example)), nearest[0])
     related = tuple(dict.fromkeys(span for span in spans.values() if span != spans[main]))
     edit, node = edits[main], subject_after(fixed, edits, main)
     remark = next((breach.remark for breach in breaches if _is_answered(breach, edit.span)), "")
@@ -92,6 +96,14 @@ def sketch(node: Node) -> str:
 
 def _is_answered(breach: Breach, edited: Span) -> bool:
     return any(edit.span.contains(edited) for edit in breach.edits)
+
+
+def _passes(unit: Unit, edits: Edits, example: Example) -> bool:
+    edited = Unit.parse(apply(unit.text, edits), unit.owner) if edits else None
+    try:
+        return edited is not None and compile_unit(edited).passes(Case(unit.signature, example), _STEPS)
+    except Rejected:
+        return False
 
 
 def _compiling(unit: Unit, edits: Edits) -> Unit | None:

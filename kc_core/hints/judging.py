@@ -71,7 +71,7 @@ class Judge:
         guidance = self.guidance(unit, problem)
         searched = search(unit, checked.program, problem, guidance, checkpoint)
         if searched.repair:
-            return findings.from_repair(self._model, unit, searched.repair, guidance.breaches)
+            return findings.from_repair(self._model, unit, searched.repair, guidance.breaches, checked.failure[0])
         if guidance.breaches:
             return replace(findings.from_breach(self._model, unit, guidance.breaches[0]), edits=())
         remark = "The mistake is most likely here."

@@ -20,7 +20,7 @@ from tests.tui.driver import opened
 IMAGES = ROOT / "docs" / "images"
 SIZE = (124, 30)
 KEYS = {  # each from the screen before
-    "class": ["right", "right", *["down"] * 7],
+    "class": ["right", *["down"] * 3],
     "student": ["enter"],
     "kc": ["escape", "k"],
     "submission": ["enter"],

@@ -167,3 +167,10 @@ def test_any_fix_leaves_code_that_passes(solution, data):
         assert 0 < len(words(source[slice(*hint.span)])) <= 8
         if hint.fix:
             assert analyse(apply(source, hint.fix.edits)).methods[0].state is State.PASSES
+
+
+def test_of_two_faults_the_one_that_the_example_shows_is_underlined():
+    source = FARE.replace("return 0", "return 2").replace("return 3", "return 4")
+    hint = only_hint(source)
+    assert len(hint.fix.edits) == 2
+    assert source[slice(*hint.span)] == ("return 2;" if "returns 2" in hint.example else "return 4;")
