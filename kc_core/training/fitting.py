@@ -3,6 +3,7 @@
 import copy
 import io
 import math
+import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -31,7 +32,12 @@ Report = Callable[[int, int], None]  # the epochs done, and in all
 def choose_device(name: str) -> str:
     if name == "cuda" and not torch.cuda.is_available():
         raise KcError("--device cuda: torch finds no CUDA device here; use --device cpu")
-    return ("cuda" if torch.cuda.is_available() else "cpu") if name == "auto" else name
+    if name == "cpu" or not torch.cuda.is_available():
+        return "cpu"
+    # Otherwise a GPU adds in any order, and the same seed gives another model.
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    return "cuda"
 
 
 @contextmanager

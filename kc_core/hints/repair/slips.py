@@ -13,6 +13,7 @@ from kc_core.java.layout import (
     PRIMARY,
     UNARY,
     bracket,
+    is_statement,
     is_value,
     operator_of,
     precedence,
@@ -209,4 +210,4 @@ def _chain_top(node: Node) -> Node:
 
 
 def _statement_of(node: Node) -> Node:
-    return next(above for above in node.ancestors() if above.kind.endswith(("statement", "declaration")))
+    return next((above for above in node.ancestors() if is_statement(above)), node)
