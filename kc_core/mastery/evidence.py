@@ -85,7 +85,7 @@ def _attempt(
     if standing is not Standing.EVIDENCE:
         return attempt
     if passed:
-        return replace(attempt, shown=tuple(sorted({one.kc for one in focus})))
+        return replace(attempt, shown=reading.used)
     suspected = _blamed(reading.subtrees)
     faults = (solution and _blamed(_changed(reading, solution))) or suspected
     focus = tuple(dict.fromkeys([*faults.values(), *focus]))

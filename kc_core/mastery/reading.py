@@ -23,6 +23,7 @@ from kc_core.progress import Progress
 
 BATCH = 400
 SUSPECTS = 8  # subtrees of failing code that may be blamed
+CREDITED_ATTENTION = 0.02  # high attention alone would leave most of what a student got right uncounted
 _PARSED_AT_ONCE = 50
 _LABELS_AT_ONCE = 3
 _CANNOT_PASS = (Missing.BROKEN, Missing.NO_METHOD)
@@ -50,6 +51,7 @@ class CodeReading(msgspec.Struct, frozen=True, array_like=True):
     subtrees: tuple[Focus, ...] = ()  # those with the most attention, highest first
     high: int = 0  # how many of those have high attention
     digests: tuple[int, ...] = ()  # of every subtree's tokens, in the same order
+    used: tuple[int, ...] = ()  # the KCs that passing code is evidence for
 
 
 def match_labels(submissions: Sequence[Submission], model: Model) -> dict[str, str]:
@@ -116,8 +118,10 @@ def _describe(code: Code, seen: Reading, model: Model) -> CodeReading:
     ]
     digests = [zlib.crc32(" ".join(texts[table.ranges[row]]).encode(errors="replace")) for row in ranked]
     failing, high = round(seen.failing, 4), len(seen.focus)
+    telling = (table.nodes[row] for row in ranked[len(kept) :] if seen.attention[row] > CREDITED_ATTENTION)
+    used = tuple(sorted({one.kc for one in subtrees} | {model.kcs.of(n, unit).id for n in telling})) if passed else ()
     return CodeReading(
-        Standing.EVIDENCE, passed, score, identity, len(texts), failing, tuple(subtrees), high, tuple(digests)
+        Standing.EVIDENCE, passed, score, identity, len(texts), failing, tuple(subtrees), high, tuple(digests), used
     )
 
 

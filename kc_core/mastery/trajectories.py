@@ -24,7 +24,12 @@ class Trajectories(NamedTuple):
 
 
 def traced(attempts: Sequence[Attempt]) -> list[TracedAttempt]:
-    return [TracedAttempt(a.problem, a.passed, a.score, a.shown, a.suspected, a.tokens) for a in attempts]
+    return [TracedAttempt(a.problem, a.passed, a.score, _attended(a), a.suspected, a.tokens) for a in attempts]
+
+
+def _attended(attempt: Attempt) -> tuple[int, ...]:
+    """As in the paper, KC-DKT is shown only the KCs of passing code's high-attention subtrees."""
+    return tuple(sorted({one.kc for one in attempt.focus})) if attempt.shown else ()
 
 
 def add_trajectories(students: Mapping[str, Sequence[Attempt]], model: Model, cache: bool) -> Trajectories:
