@@ -9,6 +9,8 @@ from kc_core.errors import KcError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_IDLE_SECONDS = 20  # after which a worker gives its memory back, also where its parent was killed
+
 
 @contextmanager
 def workers(jobs: int = 0, cluster: str | None = None) -> Iterator[None]:
@@ -16,7 +18,7 @@ def workers(jobs: int = 0, cluster: str | None = None) -> Iterator[None]:
     import joblib
 
     if cluster is None:
-        with joblib.parallel_config(n_jobs=jobs or -1):
+        with joblib.parallel_config("loky", n_jobs=jobs or -1, idle_worker_timeout=_IDLE_SECONDS):
             yield
         return
     try:

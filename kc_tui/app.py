@@ -16,7 +16,7 @@ from kc_core.exports.options import AmbiguousDates, AmbiguousScale
 from kc_core.progress import Progress
 from kc_tui.classroom import Classroom, Request, open_classroom
 from kc_tui.screens.class_screen import ClassScreen
-from kc_tui.screens.page import OpenKc, OpenStudent, OpenSubmission, Page, Reopen
+from kc_tui.screens.page import WIDE, OpenKc, OpenStudent, OpenSubmission, Page, Reopen
 from kc_tui.screens.waiting import WaitingScreen
 from kc_tui.themes import DARK, LIGHT
 
@@ -27,7 +27,7 @@ class ClassApp(App[Exception]):
     TITLE = "kc-tui"
     CSS_PATH: ClassVar = ["styles/app.tcss", "styles/pages.tcss", "styles/dialogs.tcss"]
     ENABLE_COMMAND_PALETTE = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search"),
         Binding("n", "switch_names", "Names"),

@@ -91,7 +91,14 @@ class Node:
                 stack.extend(reversed(node.children))
 
     def tokens(self) -> list[Node]:
-        return [node for node in self.walk() if not node.children]
+        found, stack = [], [self]  # `walk` would take twice as long, and this is called for every submission
+        while stack:
+            node = stack.pop()
+            if node.children:
+                stack += node.children[::-1]
+            else:
+                found.append(node)
+        return found
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent

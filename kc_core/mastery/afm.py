@@ -75,24 +75,24 @@ class Afm:
 
 def fit_afm(design: Design, *, student_terms: bool = True, bounded: bool = True, ridge: float = FAINT_RIDGE) -> Afm:
     """Penalised maximum likelihood by Newton's method; `bounded` keeps slopes at 0 or above, as DataShop does."""
-    features = np.hstack([design.uses, design.practice])
+    features, kinds = _distinct_rows(design)
     kc_count, student_count = design.uses.shape[1], int(design.students.max()) + 1
     lowest = np.repeat([-np.inf, 0.0 if bounded else -np.inf], kc_count)
-    rows, columns = np.nonzero(features)
-    cells, values = design.students[rows] * 2 * kc_count + columns, features[rows, columns]
+    rows, columns = np.nonzero((features != 0)[kinds])
+    cells, values = design.students[rows] * 2 * kc_count + columns, features[kinds[rows], columns]
 
     def loss(abilities: Floats, weights: Floats) -> float:
-        logits = abilities[design.students] + features @ weights
+        logits = abilities[design.students] + (features @ weights)[kinds]
         penalty = (STUDENT_PENALTY * abilities @ abilities + ridge * weights @ weights) / 2
         return float(np.logaddexp(0, logits).sum() - design.correct @ logits + penalty)
 
     abilities, weights = np.zeros(student_count), np.zeros(2 * kc_count)
     best = loss(abilities, weights)
     for _ in range(_MAX_ITERATIONS):
-        chance = _sigmoid(abilities[design.students] + features @ weights)
+        chance = _sigmoid(abilities[design.students] + (features @ weights)[kinds])
         residual, curvature = chance - design.correct, chance * (1 - chance)
-        gradient = residual @ features + ridge * weights
-        hessian = (features.T * curvature) @ features + ridge * np.eye(len(weights))
+        gradient = np.bincount(kinds, residual) @ features + ridge * weights
+        hessian = (features.T * np.bincount(kinds, curvature)) @ features + ridge * np.eye(len(weights))
         # The students' block of the Hessian is diagonal: eliminating it keeps the work linear in their number.
         own_gradient = np.bincount(design.students, residual) + STUDENT_PENALTY * abilities
         own_inverse = student_terms / (np.bincount(design.students, curvature) + STUDENT_PENALTY)
@@ -110,6 +110,13 @@ def fit_afm(design: Design, *, student_terms: bool = True, bounded: bool = True,
         if gain < 1e-6:
             break
     return Afm(abilities if student_terms else np.zeros(0), weights[:kc_count], weights[kc_count:])
+
+
+def _distinct_rows(design: Design) -> tuple[Floats, NDArray[np.intp]]:
+    """Few steps differ in their KCs and practice, so the fit works on those that do, and on which one each step is."""
+    mix = np.sqrt(np.arange(2, 2 + 2 * design.uses.shape[1]) + np.pi).reshape(2, -1)  # no two rows give the same sum
+    _, first, kinds = np.unique(design.uses @ mix[0] + design.practice @ mix[1], return_index=True, return_inverse=True)
+    return np.hstack([design.uses[first], design.practice[first]]), kinds
 
 
 def _bounded_move(hessian: Floats, gradient: Floats, at_bound: NDArray[np.bool_]) -> Floats:

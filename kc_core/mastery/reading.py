@@ -21,7 +21,7 @@ from kc_core.model.sann import Reading
 from kc_core.parallel import map_batches
 from kc_core.progress import Progress
 
-BATCH = 400
+BATCH = 200
 SUSPECTS = 8  # subtrees of failing code that may be blamed
 CREDITED_ATTENTION = 0.02  # high attention alone would leave most of what a student got right uncounted
 _PARSED_AT_ONCE = 50

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import median_high
 
 import msgspec
@@ -149,13 +150,16 @@ class Problems:
     def _vote(self, submissions: Sequence[Submission]) -> Problem | None:
         for signature in shared_signatures(submissions) if self else ():
             if namesakes := self._namesakes(signature):
-                found = ((each.passed, find_unit(each.code, signature)) for each in voters(submissions))
-                units = [(passed, unit) for passed, unit in found if isinstance(unit, Unit)]
-                right = [unit for passed, unit in units if passed]
-                winner = self.solved_by(right) if right else _commonest([unit for _, unit in units], namesakes)
+                sample = voters(submissions)
+                right = list(islice(_units((each for each in sample if each.passed), signature), POLLED))
+                winner = self.solved_by(right) if right else _commonest(list(_units(sample, signature)), namesakes)
                 if winner:
                     return winner
         return None
+
+
+def _units(submissions: Iterable[Submission], signature: Signature) -> Iterator[Unit]:
+    return (unit for each in submissions if isinstance(unit := find_unit(each.code, signature), Unit))
 
 
 def _commonest(units: Sequence[Unit], namesakes: Sequence[Problem]) -> Problem | None:

@@ -8,11 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from kc_core.mastery.results import Occurrence
 from kc_tui.classroom import Classroom, Request
+from kc_tui.panels.keys import Keys
 from kc_tui.text import Part, text
+
+WIDE = 120  # columns
 
 
 @dataclass
@@ -42,14 +45,15 @@ class Page(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,backspace", "back", "Back")]
 
     def __init__(self, classroom: Classroom) -> None:
-        super().__init__()
+        # With the width's class from the start, the screen is laid out once and not twice.
+        super().__init__(classes="-wide" if self.app.size.width >= WIDE else "-narrow")
         self.classroom = classroom
         self._drawn_for: object = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
         yield from self.compose_body()
-        yield Footer(compact=True)
+        yield Keys()
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError

@@ -106,3 +106,9 @@ async def test_a_simulated_class_is_marked_on_every_screen(size):
         for keys in [("right", "enter"), ("k",)]:
             await terminal.press(*keys)
             assert "SIMULATED"[: size[0] // 4] in terminal.lines[0]
+
+
+async def test_a_click_on_the_line_of_keys_presses_that_key():
+    async with opened() as terminal:
+        await terminal.click("Sort")
+        assert "sorted by need" not in terminal.text
