@@ -18,12 +18,12 @@ from benchmarks.timing import Row, show
 from kc_core.course.corpus import Sample, build_corpus
 from kc_core.exports.reader import read_export
 from kc_core.hints.checking import check_examples
-from kc_core.hints.findings import sketch
+from kc_core.hints.findings import bare, sketch
 from kc_core.hints.judging import Judge
 from kc_core.hints.places import subject_after
 from kc_core.hints.repair.search import search
 from kc_core.hints.results import State
-from kc_core.java.edits import TextEdit, distance, words
+from kc_core.java.edits import TextEdit, distance
 from kc_core.java.syntax import Node, Span
 from kc_core.model.folder import load_model
 from kc_core.model.model import Model
@@ -63,7 +63,7 @@ def agreement_with_students(model: Model, samples: Sequence[Sample], run: bool) 
             changed = list(_changed(before, after))
             for hint in judge.judge(before.unit, model.problems[before.problem], lambda: None).findings[:1]:
                 cases["KC"].append((before.problem, hint.kc.id, {model.kcs.of(n, after.unit).id for n in changed}))
-                cases["pattern"].append((before.problem, _bare(hint.pattern), {_bare(sketch(n)) for n in changed}))
+                cases["pattern"].append((before.problem, bare(hint.pattern or ""), {bare(sketch(n)) for n in changed}))
     for what, rows in cases.items():
         counts: dict[str, Counter[object]] = defaultdict(Counter)
         for problem, _, theirs in rows:
@@ -80,10 +80,6 @@ def _changed(before: Sample, after: Sample) -> Iterator[Node]:
         if kind != "equal" and start:
             span = Span(new[start - 1].end, new[end - 1].end)
             yield subject_after(after.unit, (TextEdit(span, after.unit.text[slice(*span)]),), 0)
-
-
-def _bare(pattern: str | None) -> tuple[str, ...]:
-    return tuple(word for word in words(pattern or "") if word not in "(){}")
 
 
 def main(export: Path, model: Path | None = None, sample: int = 200) -> None:

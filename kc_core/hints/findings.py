@@ -78,7 +78,8 @@ def from_suspicion(model: Model, unit: Unit, problem: Problem, node: Node, span:
     suggested = networks.suggest(unit, problem.key, [node], _SUGGESTIONS)[0] if networks.knows(problem.key) else []
     own = pattern_of(node, unit)
     for pattern, _ in suggested:
-        if 1 < len(words(pattern)) <= _LONG_GUESS and pattern != own and (text := _in_own_names(pattern, node, unit)):
+        is_news = 1 < len(words(pattern)) <= _LONG_GUESS and bare(pattern) != bare(own)
+        if is_news and (text := _in_own_names(pattern, node, unit)):
             return Finding(Basis.LEARNED, span, kc, remark, text, "vae", is_pattern_sure=False)
     others = [pattern for pattern in kc.patterns if pattern != own]
     nearest = min(others, key=lambda pattern: distance(pattern, own), default=None)
@@ -92,6 +93,11 @@ def sketch(node: Node) -> str:
     if len(tokens) > _LONG_PATTERN and body and node.kind.endswith("statement"):
         tokens, tail = [token for token in tokens if token.end <= body.start], " { ... }"
     return join_tokens(tokens, [token.text for token in tokens]) + tail
+
+
+def bare(pattern: str) -> tuple[str, ...]:
+    """Its tokens without brackets, in which alone two students' code often differs."""
+    return tuple(word for word in words(pattern) if word not in "(){}")
 
 
 def _is_answered(breach: Breach, edited: Span) -> bool:

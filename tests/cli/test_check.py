@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -107,3 +109,11 @@ def test_checking_working_code_imports_nothing_heavy(check):
     }
     assert "kc_core.hints.hinter" in imported
     assert not imported & {"torch", "sklearn", "textual", "pygls", "onnxruntime"}
+
+
+def test_running_the_networks_leaves_no_telemetry_behind(tmp_path):
+    """onnxruntime, left alone, stores a device id and a queue of events to send."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-m", "kc_core.cli", "check", Path(__file__).parents[2] / "docs" / "Homework.java"]
+    ran = subprocess.run(command, env=environment | {"HOME": str(tmp_path), "CI": ""}, capture_output=True)
+    assert (ran.returncode, ran.stderr, list(tmp_path.iterdir())) == (1, b"", [])
