@@ -55,11 +55,11 @@ def load_model(folder: Path | None = None) -> Model:
 
 def check_destination(folder: Path) -> None:
     """Refuse a destination that holds anything but a model. Call it before long work too."""
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-        try:
+    try:
+        if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
             _read_manifest(folder)
-        except (ModelError, OSError) as error:
-            raise ModelError(f"{folder} will not be replaced: {error}") from error
+    except (ModelError, OSError) as error:
+        raise ModelError(f"{folder} will not be replaced: {error}") from error
 
 
 def save_model(model: Model, folder: Path) -> None:

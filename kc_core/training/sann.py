@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, median_high
 
 import numpy as np
+from scipy.special import expit
 from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -120,7 +121,9 @@ def calibrated(logits: Floats, outcomes: Sequence[bool], context: bool) -> tuple
     if failing.all() or not failing.any():
         return SannCard(context, threshold=math.nextafter(1, 2)), {"sann_auc": None}
     line = LogisticRegression().fit(column, failing)
-    chances = line.predict_proba(column)[:, 1]
+    # The fit's last digits vary from run to run, and the same seed must give the same model.
+    slope, shift = (round(float(value), 4) for value in (line.coef_[0, 0], line.intercept_[0]))
+    chances = expit(slope * column[:, 0] + shift)
     passing = np.sort(chances[~failing])[::-1]
     allowed = max(0, int(binom.ppf(_DOUBT, len(passing), FALSE_ALARMS)) - 1)
     threshold = max(0.5, float(passing[allowed]) + 1e-6)
@@ -130,4 +133,4 @@ def calibrated(logits: Floats, outcomes: Sequence[bool], context: bool) -> tuple
         "sann_caught": float((chances[failing] >= threshold).mean()),
         "sann_false_alarms": float((passing >= threshold).mean()),
     }
-    return SannCard(context, float(line.coef_[0, 0]), float(line.intercept_[0]), threshold), scores
+    return SannCard(context, slope, shift, threshold), scores

@@ -16,6 +16,7 @@ from kc_core.training.lessons import Lesson
 from kc_core.training.recipes import SannSettings
 from kc_core.training.sann_network import ATTENTION_BUDGET, SannNetwork, pooled
 
+_TIE_BREAK = 1e-9
 _MUTANT_PLACE_WEIGHT = 0.3  # mutants go wrong anywhere; students' own fixes say where people do
 
 
@@ -61,10 +62,11 @@ class SannLearner(nn.Module):
         return loss
 
     def validate(self, lessons: Sequence[Lesson]) -> float:
+        loss = sum(float(self.loss(batch)) * len(batch) for batch in in_batches(lessons)) / len(lessons)
         failing = [lesson.failing for lesson in lessons]
         if self.settings.stop_on_auc and len(set(failing)) > 1:
-            return -float(roc_auc_score(failing, self.predict(lessons)[0]))
-        loss = sum(float(self.loss(batch)) * len(batch) for batch in in_batches(lessons)) / len(lessons)
+            # In a small class the AUC is soon perfect, while attention is still learning.
+            return _TIE_BREAK * loss - float(roc_auc_score(failing, self.predict(lessons)[0]))
         if wanted := self.settings.subtrees_wanted:  # an epoch far from the number wanted is not a good one
             loss += max(0, abs(self.predict(lessons)[1] / wanted - 1) - 0.15)
         return loss

@@ -24,7 +24,8 @@ def test_the_same_seed_gives_the_same_model_with_any_number_of_processes(tiny_cl
     succeeds("train", tiny_class, "--out", tmp_path / "b", "--jobs", 1)
     succeeds("train", tiny_class, "--out", tmp_path / "c", "--jobs", 1, "--seed", 1)
     first, again, other = (load_model(tmp_path / name) for name in "abc")
-    assert first.fingerprint == again.fingerprint
+    assert [name for name in first.files if first.files[name] != again.files[name]] == []
+    assert first.manifest == again.manifest
     assert first.files["sann-1.npy"] != other.files["sann-1.npy"]
 
 
