@@ -2,7 +2,7 @@
 
 python -m benchmarks.command_line [EXPORT]
 
-It needs `pmd` on PATH for the comparison. The files are failing submissions of the export, or simulated ones.
+It needs PMD's own `bin` on PATH for the comparison. The files are the export's, or simulated.
 """
 
 import shutil
@@ -22,12 +22,17 @@ from kc_core.exports.reader import read_export
 
 FILES = 21
 FOLDER_FILES = 200
+CHECKED = (0, 1, 4)  # exit codes: nothing found; found by kc; found by PMD
 PMD_OPTIONS = ("check", "--no-cache", "--no-progress", "-R", "category/java/errorprone.xml", "-d")
 
 
 def _seconds(command: Sequence[str], paths: Sequence[Path]) -> float:
-    runs = (partial(subprocess.run, [*command, str(path)], capture_output=True) for path in paths)
-    return statistics.median(median_seconds(run, 1) for run in runs)
+    def run(path: Path) -> None:
+        result = subprocess.run([*command, str(path)], capture_output=True, check=False)
+        if result.returncode not in CHECKED or b"Error" in result.stderr:
+            raise RuntimeError(f"{command[0]} did not check {path.name}: {result.stderr!r}")
+
+    return statistics.median(median_seconds(partial(run, path), 1) for path in paths)
 
 
 def _row(what: str, paths: Sequence[Path]) -> Row:

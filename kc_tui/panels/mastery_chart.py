@@ -13,8 +13,9 @@ class MasteryChart(Chart):
 
     def draw(self, student: Student, kc: int | None, name: str) -> None:
         self.border_title = text(f"Mastery over time: {name}")
-        if not self._histories:
-            self._histories = {None: overall_over_time(student)}
+        if kc is None and None not in self._histories:
+            self._histories[None] = overall_over_time(student)
+        elif kc in student.mastery and kc not in self._histories:
             self._histories.update(mastery_over_time(student).items())
         points = [(position + 1, value) for position, value in self._histories.get(kc, ())]
         if not points:

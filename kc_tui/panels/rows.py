@@ -87,13 +87,16 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     def _place_cursor(self, index: int) -> None:
         self.cursor = max(0, min(index, len(self.items) - 1))
+        self._scroll_to_cursor()
+        self.refresh()
+
+    def _scroll_to_cursor(self) -> None:
         top, room = self.cursor * self.ITEM_LINES, self.scrollable_content_region.height - self.FIXED_LINES
         if room > 0:
             self.scroll_to(y=min(top, max(self.scroll_y, top + self.ITEM_LINES - room)), animate=False, immediate=True)
-        self.refresh()
 
     def on_resize(self) -> None:
-        self._place_cursor(self.cursor)
+        self._scroll_to_cursor()
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
