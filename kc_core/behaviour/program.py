@@ -138,6 +138,10 @@ class Program:
         outcome = self._outcome(tracing.compiled, arguments, steps, min(steps, UNWATCHED_STEPS))
         return outcome, tracing.reached.copy(), tracing.branches.copy()
 
+    def traced(self) -> Traced:
+        """The program without any patch, recording what each run covers."""
+        return Traced(self._first, self._tracing)
+
     def type_of(self, node: Node) -> str | None:
         """The static type of an expression or of a variable's name."""
         found = self._first.expressions.get(node) or self._first.variables.get(node)
@@ -205,6 +209,24 @@ class Program:
 
     def _printed(self) -> str:
         return from_code_units(self._machine.printed)
+
+
+class Traced(Program):
+    """`reached` and `branches` hold the latest run's nodes, and the values of its conditions."""
+
+    def __init__(self, first: Checking, tracing: Tracing) -> None:
+        super().__init__(first, tracing.compiled, {})
+        self.reached, self.branches = tracing.reached, tracing.branches
+
+    def run(self, arguments: Sequence[Value], steps: int = DEFAULT_STEPS) -> Outcome:
+        self.reached.clear()
+        self.branches.clear()
+        return super().run(arguments, steps)
+
+    def passes(self, case: Case, steps: int = DEFAULT_STEPS) -> bool:
+        self.reached.clear()
+        self.branches.clear()
+        return super().passes(case, steps)
 
 
 class Hole(Site):

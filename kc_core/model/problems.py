@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from statistics import median_high
 
@@ -16,6 +17,8 @@ from kc_core.exports.submissions import Submission
 from kc_core.java.units import Signature, Unit
 from kc_core.model.own_method import Missing, by_label, find_unit, loosened, shared_signatures, voters
 from kc_core.model.recognition import Recognition, recognise, share_passed
+from kc_core.problems.calls import CallCase
+from kc_core.problems.case import Case, Source, Suite
 
 PROBLEMS = "problems.json"
 POLLED = 7
@@ -41,7 +44,7 @@ class Validation(msgspec.Struct, frozen=True):
     false_alarms: int
 
 
-class Problem(msgspec.Struct, frozen=True, eq=False):
+class Problem(msgspec.Struct, frozen=True, eq=False, dict=True):
     """Problems compare and hash by identity; across models, compare their keys."""
 
     key: str
@@ -62,6 +65,15 @@ class Problem(msgspec.Struct, frozen=True, eq=False):
     def strict_examples(self) -> tuple[Example, ...]:
         """`examples` and many more, simplest first, for a fix to pass. Code that the course passes may fail one."""
         return self.confirmations or self.examples
+
+    @cached_property
+    def suite(self) -> Suite:
+        def cases(examples: Sequence[Example]) -> list[Case]:
+            return [CallCase(self.signature, example, self.from_reference) for example in examples]
+
+        source = Source.REFERENCE if self.from_reference else Source.CLASS
+        is_exhaustive = set(self.signature.parameters) == {"boolean"}
+        return Suite(cases(self.examples), source, cases(self.confirmations), is_exhaustive=is_exhaustive)
 
 
 @dataclass(frozen=True)
