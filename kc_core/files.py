@@ -1,7 +1,17 @@
-"""Writes a file whole or not at all."""
+"""Turns a file's bytes into text, and writes a file whole or not at all."""
 
 import tempfile
 from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+
+
+def decode(content: bytes) -> str:
+    """In the first encoding that fits: the library's own ranking takes short UTF-8 for Windows-1252 at times."""
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    return str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=""))
 
 
 def replace_file(path: Path, content: bytes) -> None:

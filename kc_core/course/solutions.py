@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from kc_core.course.build import Evidence, learn_examples
 from kc_core.course.corpus import new_key
 from kc_core.errors import KcError, LimitError
-from kc_core.exports.files import decode
 from kc_core.exports.submissions import Submission
+from kc_core.files import decode
 from kc_core.java.outline import outline
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS
 from kc_core.java.units import Unit

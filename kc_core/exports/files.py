@@ -11,13 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from kc_core.errors import ExportError, LimitError
+from kc_core.files import decode
 
 MAX_EXPANSION = 200  # real exports shrink about 10 to 40 times
 _SMALL = 8_000_000  # bytes that are harmless however well they shrink
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NOT_WORK = frozenset({"__MACOSX", "node_modules"})
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 
@@ -120,12 +118,6 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise ValueError("its kind of compression is not supported; unzip it first")
     with archive.open(member) as file:
         return file.read(member.file_size + 1)  # bounded even where the stated size is false
-
-
-def decode(content: bytes) -> str:
-    """In the first encoding that fits: the library's own ranking takes short UTF-8 for Windows-1252 at times."""
-    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    return str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=""))
 
 
 def has_suffix(name: str, *suffixes: str) -> bool:

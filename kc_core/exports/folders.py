@@ -10,7 +10,7 @@ from kc_core.exports.layouts import class_name, find_places
 from kc_core.exports.one_table import table_records
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.ordering import in_order
-from kc_core.exports.projects import own_files
+from kc_core.exports.projects import own_files, set_files
 from kc_core.exports.records import Account, Record, counted, natural
 from kc_core.exports.tables import Table
 from kc_core.exports.times import times
@@ -38,11 +38,11 @@ def read_folders(
     # With no folder for each problem, each file is one, unless the scores are for the student's whole folder.
     by_file = not rows or bool({row.problem.casefold() for row in rows} & {class_name(p).casefold() for p in places})
     records = []
-    for (record, _), texts in zip(projects, own_files(projects, account), strict=True):
+    for (record, everything), texts in zip(projects, own_files(projects, account), strict=True):
         if record.problem or not by_file:
-            records.append(replace(record, code="\n".join(texts.values())))
+            records.append(set_files(record, texts, everything))
         else:
-            records += [replace(record, problem=class_name(path), code=text) for path, text in texts.items()]
+            records += [set_files(replace(record, problem=class_name(p)), {p: text}, {}) for p, text in texts.items()]
     account.notes.append(f"Read as folders of Java files from {counted(len({r.student for r in records}), 'student')}.")
     if rows:
         records = _with_scores(records, rows, tables[0].name, options, account)
@@ -72,6 +72,7 @@ def _with_scores(
             )
             history.remove(row)
             row.code, row.problem = record.code, row.problem or record.problem
+            row.files, row.starter = record.files, record.starter
             row.assignment = row.assignment or record.assignment
         else:
             unscored.append(record)

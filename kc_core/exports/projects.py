@@ -1,5 +1,6 @@
 """Several Java files as one submission's code, without test files or starter code."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,9 +20,18 @@ _STARTER_SHARE = 0.8
 
 
 def fill_code(projects: Sequence[Project], account: Account) -> list[Record]:
-    for (record, _), files in zip(projects, own_files(projects, account), strict=True):
-        record.code = "\n".join(files.values())
+    for (record, everything), own in zip(projects, own_files(projects, account), strict=True):
+        set_files(record, own, everything)
     return [record for record, _ in projects]
+
+
+def set_files(record: Record, own: Mapping[str, str], everything: Mapping[str, str]) -> Record:
+    given = {n: text for n, text in sorted(everything.items()) if n not in own and not _is_test(n, text, everything)}
+    root = len(posixpath.commonprefix([*own, *given]).rpartition("/")[0])
+    record.code = "\n".join(own.values())
+    record.files = tuple((name[root:].lstrip("/"), text) for name, text in {**own, **given}.items() if name)
+    record.starter = tuple(name[root:].lstrip("/") for name in given)
+    return record
 
 
 def own_files(projects: Sequence[Project], account: Account) -> list[Mapping[str, str]]:

@@ -14,7 +14,7 @@ from kc_core.exports.progsnap2 import MAIN_TABLE, read_progsnap2
 from kc_core.exports.projects import without_starter
 from kc_core.exports.records import Account, Record, counted, is_blank, label
 from kc_core.exports.scores import outcomes
-from kc_core.exports.submissions import Export, Submission
+from kc_core.exports.submissions import Export, Person, Submission
 from kc_core.exports.tables import TABLE_SUFFIXES, Table, read_tables
 from kc_core.exports.times import times
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS
@@ -40,7 +40,9 @@ def read_export(path: Path | str, options: ReadOptions = _DEFAULTS) -> Export:
     if not submissions:
         reasons = "".join(f"; left out, {reason}: {count:,}" for reason, count in account.left_out.items())
         raise ExportError(f"{path} has no submissions{reasons}")
-    return Export(name, submissions, dict(account.left_out), tuple(dict.fromkeys(account.notes)), account.simulated)
+    people = {submission.student: Person(id=submission.student) for submission in submissions}
+    notes = tuple(dict.fromkeys(account.notes))
+    return Export(name, submissions, dict(account.left_out), notes, account.simulated, people)
 
 
 def export_root(path: Path) -> Path:
@@ -106,8 +108,9 @@ def _usable(records: list[Record], account: Account) -> list[Record]:
     for record in records:
         if len(record.code) > MAX_SOURCE_CHARACTERS:
             too_long += 1
-            record.code = ""
-        code = record.code.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+            record.code, record.files = "", ()
+        code = _plain(record.code)
+        record.files = tuple((name, _plain(text)) for name, text in record.files)
         record.code = "" if len(code) < 8 and is_blank(code) else code
         moment = record.time, record.attempt, record.order
         identity = record.student, record.problem, record.code, record.score, record.verdict, moment
@@ -128,6 +131,10 @@ def _usable(records: list[Record], account: Account) -> list[Record]:
     return usable
 
 
+def _plain(code: str) -> str:
+    return code.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+
+
 def _submissions(records: list[Record], options: ReadOptions, account: Account) -> tuple[Submission, ...]:
     results = outcomes(records, options, account)
     when = times(records, options.date_order)
@@ -145,5 +152,6 @@ def _submissions(records: list[Record], options: ReadOptions, account: Account) 
         for problem, outcome in parts.items():
             key = record.student, problem
             attempts[key] += 1
-            submissions.append(Submission(*key, attempts[key], record.code, *outcome, assignment, when[row]))
+            details = assignment, when[row], record.files, record.starter
+            submissions.append(Submission(*key, attempts[key], record.code, *outcome, *details))
     return tuple(submissions)

@@ -27,6 +27,8 @@ class Record:
     assignment: str = ""
     is_project: bool = False  # a whole piece of homework, which may solve several problems
     tests: tuple[tuple[str, float, float], ...] = ()  # each test's name, points and maximum
+    files: tuple[tuple[str, str], ...] = ()
+    starter: tuple[str, ...] = ()
 
 
 @dataclass

@@ -1,19 +1,37 @@
 """What every kind of class export is read into."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """What the export and the roster say of a student; a field is empty where they say nothing."""
+
+    id: str = ""
+    name: str = ""
+    email: str = ""
+    logins: tuple[str, ...] = ()  # usernames, and further ids
+    section: str = ""
+    ta: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Submission:
-    student: str
+    student: str  # a key of `Export.people`: the id or email, or the name where the export has neither
     problem: str  # the export's own label, which means nothing to a model
     attempt: int  # from 1, within this student and problem
-    code: str  # a whole file or bare methods; empty where the export has the attempt but not its code
+    code: str  # the student's own files, joined by line breaks, or bare methods; empty where the export lacks it
     score: float | None  # from 0 to 1; None where the export gives none
     passed: bool | None
     assignment: str = ""
     time: datetime | None = None
+    # The name and text of each file that the program needs: the student's own, then starter files. Names are relative
+    # to the project, and tests are left out. Empty where the export has one unnamed piece of code.
+    files: tuple[tuple[str, str], ...] = ()
+    starter: tuple[str, ...] = ()  # the names of the `files` that every student was given
 
 
 @dataclass(frozen=True)
@@ -25,6 +43,17 @@ class Export:
     left_out: dict[str, int] = field(default_factory=dict)  # why rows were not read, and how many
     notes: tuple[str, ...] = ()  # how the export was understood, in sentences for the user
     simulated: bool = False
+    people: dict[str, Person] = field(default_factory=dict)  # by student, with those of a roster who submitted nothing
+
+    def name_of(self, student: str) -> str:
+        """What to show for a student. Namesakes are told apart."""
+        return self._shown.get(student, student)
+
+    @cached_property
+    def _shown(self) -> dict[str, str]:
+        names = {student: person.name or student for student, person in self.people.items()}
+        bearers = Counter(names.values())
+        return {key: name if bearers[name] == 1 or name == key else f"{name} ({key})" for key, name in names.items()}
 
     @property
     def remarks(self) -> list[str]:

@@ -13,7 +13,8 @@ from typing import Any
 
 from kc_core.errors import ExportError, LimitError
 from kc_core.exports.columns import find_columns, simplified
-from kc_core.exports.files import Files, decode, has_suffix, open_archive
+from kc_core.exports.files import Files, has_suffix, open_archive
+from kc_core.files import decode
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
 MAX_COLUMNS = 1_000

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from kc_core.errors import ExportError, KcError, LimitError
 from kc_core.exports.columns import ROLES
-from kc_core.exports.files import decode
 from kc_core.exports.reader import ReadOptions, read_export
 from kc_core.exports.submissions import Submission
+from kc_core.files import decode
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS
 from tests.exports.formats import FORMATS, read_rows, write_table, write_tree
 from tests.exports.test_projects import entry, gradescope

@@ -38,7 +38,7 @@ def mastery(export, model):
 @pytest.mark.parametrize("write", FORMATS)
 def test_gives_the_same_submissions_and_mastery(write, export, model, tmp_path):
     read = read_export(write(tmp_path, export.submissions))
-    assert read.submissions == export.submissions
+    assert tuple(replace(s, files=()) for s in read.submissions) == export.submissions
     assert mastery(read, model) == mastery(export, model)
     assert all(mastery(read, model).values())
     assert not read.simulated
