@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from kc_core.cli.app import run
-from kc_core.cli.export_options import EXPORT_HELP, HideNamesOption, reads_export
-from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
+from kc_core.presentation.errors import run
+from kc_core.presentation.export_options import EXPORT_HELP, HideNamesOption, reads_export
+from kc_core.presentation.options import ClusterOption, JobsOption, ModelOption
 
 # A class is many small objects that all stay. Collecting every 700, as Python does, slows the start and stalls keys.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000

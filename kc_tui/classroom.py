@@ -11,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kc_core.cli.privacy import aliases
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.reader import read_export
 from kc_core.mastery.analysis import analyse_class
@@ -20,6 +19,7 @@ from kc_core.model.folder import load_model, shipped_folder
 from kc_core.model.kcs import rename_kc
 from kc_core.model.model import Model
 from kc_core.parallel import workers
+from kc_core.presentation.privacy import aliases
 from kc_core.progress import Progress
 
 if TYPE_CHECKING:

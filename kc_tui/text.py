@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from kc_core.cli.legend import percent
 from kc_core.mastery.results import Attempt, Level, Standing
+from kc_core.presentation.legend import percent
 from kc_core.terminal import printable
 
 MUTED = "$quiet"

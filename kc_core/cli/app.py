@@ -1,17 +1,14 @@
-"""The entry point of `kc`: finds the command, and turns errors into messages and exit codes."""
+"""The entry point of `kc`, which finds the command."""
 
-import io
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from kc_core.errors import KcError
-from kc_core.terminal import printable
+from kc_core.presentation.errors import run
 
 COMMANDS = ("check", "kcs", "train", "examples", "report", "export", "evaluate")  # each a module with an `app`
-EXIT_ERROR = 2
 
 
 def _show_version(wanted: bool) -> None:
@@ -34,17 +31,6 @@ def build_app(arguments: list[str]) -> typer.Typer:
     for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
         app.add_typer(import_module(f"kc_core.cli.{name}").app)
     return app
-
-
-def run(app: typer.Typer, name: str, arguments: list[str] | None = None) -> None:
-    """Run a program of ours. Typer itself ends quietly on Ctrl-C or a closed pipe."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        app(arguments, prog_name=name)
-    except (KcError, OSError) as error:
-        typer.echo(f"{name}: {printable(str(error))}", err=True)
-        sys.exit(EXIT_ERROR)
 
 
 def main(arguments: list[str] | None = None) -> None:

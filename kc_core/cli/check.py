@@ -12,7 +12,6 @@ from typing import Annotated, Any
 
 import typer
 
-from kc_core.cli.options import ModelOption
 from kc_core.errors import KcError, LimitError
 from kc_core.hints.hinter import Hinter
 from kc_core.hints.results import Analysis, Basis, Fix, Hint
@@ -21,6 +20,7 @@ from kc_core.java.positions import Lines
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS, Span
 from kc_core.model.folder import course_folder, load_model
 from kc_core.model.manifest import Depth
+from kc_core.presentation.options import ModelOption
 from kc_core.terminal import printable
 
 app = typer.Typer()

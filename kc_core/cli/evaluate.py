@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kc_core.cli.export_options import ExportArgument, reads_export
-from kc_core.cli.options import ClusterOption, JobsOption
-from kc_core.cli.output import check_outside
 from kc_core.cli.progress import showing_progress
 from kc_core.cli.train import MAX_SEED, Device, RecipeName
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
 from kc_core.parallel import workers
+from kc_core.presentation.export_options import ExportArgument, reads_export
+from kc_core.presentation.options import ClusterOption, JobsOption
+from kc_core.presentation.output import check_outside
 from kc_core.terminal import printable
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from kc_core.behaviour.examples import Example, ExampleError, call_text, java_literal, parse_call, parse_value
-from kc_core.cli.options import ModelOption
 from kc_core.course import edits
 from kc_core.errors import KcError
 from kc_core.model.folder import load_model, save_model, shipped_folder
 from kc_core.model.problems import Problem, Problems
+from kc_core.presentation.options import ModelOption
 from kc_core.terminal import printable
 
 app = typer.Typer()

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from kc_core.cli.export_options import ExportArgument, HideNamesOption, OutOption, reads_export
-from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
 from kc_core.exports.options import ReadOptions
 from kc_core.parallel import workers
+from kc_core.presentation.export_options import ExportArgument, HideNamesOption, OutOption, reads_export
+from kc_core.presentation.options import ClusterOption, JobsOption, ModelOption
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def export_table(
     """Write a class's mastery, predictions, Q-matrix or DataShop student steps as a table."""
     from kc_core.cli.export_tables import table_bytes
     from kc_core.cli.findings import find
-    from kc_core.cli.output import write_whole
+    from kc_core.presentation.output import write_whole
 
     with workers(jobs, cluster):
         findings = find(export, read_options, model, out, hide_names)

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import typer
 
-from kc_core.cli.legend import remarks
-from kc_core.cli.output import check_outside
-from kc_core.cli.privacy import aliases
 from kc_core.cli.progress import showing_progress
 from kc_core.exports.reader import ReadOptions, read_export
 from kc_core.mastery.analysis import analyse_class, check_known
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.model.folder import load_model, shipped_folder
 from kc_core.model.kcs import KnowledgeComponents
+from kc_core.presentation.legend import remarks
+from kc_core.presentation.output import check_outside
+from kc_core.presentation.privacy import aliases
 from kc_core.progress import silent
 from kc_core.terminal import printable
 

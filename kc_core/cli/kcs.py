@@ -7,9 +7,9 @@ from typing import Annotated
 import msgspec
 import typer
 
-from kc_core.cli.options import ModelOption
 from kc_core.model.folder import NAMES, course_folder, load_model
 from kc_core.model.kcs import KnowledgeComponent
+from kc_core.presentation.options import ModelOption
 from kc_core.terminal import printable
 
 app = typer.Typer()

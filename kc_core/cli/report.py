@@ -2,10 +2,10 @@
 
 import typer
 
-from kc_core.cli.export_options import ExportArgument, HideNamesOption, OutOption, reads_export
-from kc_core.cli.options import ClusterOption, JobsOption, ModelOption
 from kc_core.exports.options import ReadOptions
 from kc_core.parallel import workers
+from kc_core.presentation.export_options import ExportArgument, HideNamesOption, OutOption, reads_export
+from kc_core.presentation.options import ClusterOption, JobsOption, ModelOption
 
 app = typer.Typer()
 
@@ -23,8 +23,8 @@ def report(
 ) -> None:
     """Write one self-contained HTML page with the heatmap, learning curves and commonest mistakes."""
     from kc_core.cli.findings import find
-    from kc_core.cli.output import write_whole
     from kc_core.cli.report_page.page import render
+    from kc_core.presentation.output import write_whole
 
     with workers(jobs, cluster):
         findings = find(export, read_options, model, out, hide_names)

@@ -7,9 +7,6 @@ from typing import Annotated
 
 import typer
 
-from kc_core.cli.export_options import reads_export
-from kc_core.cli.options import ClusterOption, JobsOption
-from kc_core.cli.output import check_outside
 from kc_core.cli.progress import showing_progress
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
@@ -18,6 +15,9 @@ from kc_core.model.folder import check_destination, load_model, save_model
 from kc_core.model.manifest import Depth
 from kc_core.model.model import Model
 from kc_core.parallel import workers
+from kc_core.presentation.export_options import reads_export
+from kc_core.presentation.options import ClusterOption, JobsOption
+from kc_core.presentation.output import check_outside
 from kc_core.terminal import printable
 
 app = typer.Typer()

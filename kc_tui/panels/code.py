@@ -10,10 +10,10 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from kc_core.cli.privacy import without_comment_text
 from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
 from kc_core.mastery.results import Focus
+from kc_core.presentation.privacy import without_comment_text
 from kc_tui.panels.java import highlighted
 from kc_tui.text import MUTED, lines, text
 

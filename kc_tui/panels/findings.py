@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from kc_core.cli.legend import percent
 from kc_core.hints.results import MethodReport
 from kc_core.java.positions import Lines
 from kc_core.mastery.results import Attempt
+from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.code import letter
 from kc_tui.text import MUTED, Part, bar, lines, text, why_no_evidence

@@ -12,10 +12,10 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.strip import Strip
 
-from kc_core.cli.legend import by_need, class_means, percent
 from kc_core.exports.records import natural
 from kc_core.mastery.measure import level_of
 from kc_core.mastery.results import Level, Student
+from kc_core.presentation.legend import by_need, class_means, percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import column, text

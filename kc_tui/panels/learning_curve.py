@@ -1,8 +1,8 @@
 """The class's error rate on a KC at each opportunity, with AFM's fit."""
 
-from kc_core.cli.legend import curve_top
 from kc_core.mastery.curves import MIN_STUDENTS
 from kc_core.mastery.results import Curve
+from kc_core.presentation.legend import curve_top
 from kc_tui.panels.chart import Chart, Series
 from kc_tui.text import text
 

@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from kc_core.cli.privacy import without_comment_text
 from kc_core.mastery.mistakes import commonest_mistakes
 from kc_core.mastery.results import Mistake
+from kc_core.presentation.privacy import without_comment_text
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import MUTED, column, text

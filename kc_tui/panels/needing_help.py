@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from kc_core.cli.legend import need_in_words
 from kc_core.mastery.results import Student
+from kc_core.presentation.legend import need_in_words
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import MUTED, lines, text

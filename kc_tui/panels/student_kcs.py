@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from kc_core.cli.legend import percent
 from kc_core.mastery.measure import level_of
 from kc_core.mastery.results import Student
+from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import LEVEL_STYLES, MUTED, bar, column, text

@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from kc_core.cli.legend import CATEGORIES, LEVELS, remarks
 from kc_core.mastery.measure import DEFINITION
+from kc_core.presentation.legend import CATEGORIES, LEVELS, remarks
 from kc_tui.classroom import Classroom
 from kc_tui.text import LEVEL_STYLES, Part, column, lines, text
 

@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from kc_core.cli.legend import CATEGORIES, percent
 from kc_core.mastery.results import Mistake, Occurrence
+from kc_core.presentation.legend import CATEGORIES, percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.kc_about import KcAbout
 from kc_tui.panels.learning_curve import LearningCurve

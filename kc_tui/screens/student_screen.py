@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from kc_core.cli.legend import percent
 from kc_core.exports.records import counted
+from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.evidence import Evidence
 from kc_tui.panels.mastery_chart import MasteryChart

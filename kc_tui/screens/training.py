@@ -13,11 +13,11 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Input, Static
 
-from kc_core.cli.export_options import as_arguments
-from kc_core.cli.output import check_outside
 from kc_core.errors import KcError
 from kc_core.exports.records import counted
 from kc_core.model.folder import check_destination
+from kc_core.presentation.export_options import as_arguments
+from kc_core.presentation.output import check_outside
 from kc_tui.classroom import Classroom
 from kc_tui.panels.progress import progress_line
 from kc_tui.screens.page import Page, Reopen

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from kc_core.cli import legend
 from kc_core.cli.findings import Findings
-from kc_core.cli.privacy import without_comment_text
 from kc_core.java.patterns import readable
 from kc_core.mastery.measure import DEFINITION, level_of
 from kc_core.mastery.mistakes import commonest_mistakes
 from kc_core.mastery.results import Mistake
+from kc_core.presentation import legend
+from kc_core.presentation.privacy import without_comment_text
 from kc_core.terminal import printable
 
 MISTAKES_SHOWN = 5
