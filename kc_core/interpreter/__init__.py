@@ -1,0 +1,1 @@
+"""Runs typed Java within a budget, and touches nothing outside itself."""
