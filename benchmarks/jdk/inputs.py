@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from random import Random
 
+from kc_core.behaviour import types
 from kc_core.behaviour.examples import Value
-from kc_core.java import types
 from kc_core.java.literals import to_float
 from kc_core.java.units import Unit
 

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.examples import Outcome, Value, call_text, same_value
 from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
-from kc_core.java import types
 from kc_core.java.units import Unit
 
 Calls = Sequence[Sequence[Value]]

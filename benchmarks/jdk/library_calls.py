@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from random import Random
 
+from kc_core.behaviour import types
 from kc_core.behaviour.library import CLASSES
 from kc_core.behaviour.library.members import Member, read_member
-from kc_core.java import types
 from kc_core.java.units import Unit
 
 _CHOICES = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from random import Random
 
-from kc_core.java import types
+from kc_core.behaviour import types
 from kc_core.java.units import Unit
 
 _LITERALS = {

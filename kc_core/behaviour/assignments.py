@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal
 
+from kc_core.behaviour import types
 from kc_core.behaviour.arithmetic import to_int
 from kc_core.behaviour.context import Context, Variable
 from kc_core.behaviour.expressions import bad_subscript, own_field, read, subscript
 from kc_core.behaviour.machine import Code, Frame, Machine
 from kc_core.behaviour.operators import cast_to, operate
 from kc_core.behaviour.typed import Typed, constant, convert
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from kc_core.behaviour import library
+from kc_core.behaviour import library, types
 from kc_core.behaviour.context import Context, Method, spelling
 from kc_core.behaviour.exceptions import check_handled
 from kc_core.behaviour.expressions import array_of, class_named, length_of
@@ -27,7 +27,6 @@ from kc_core.behaviour.machine import (
 from kc_core.behaviour.overloads import choose
 from kc_core.behaviour.typed import Typed
 from kc_core.behaviour.values import NOTHING, Jump
-from kc_core.java import types
 from kc_core.java.rejections import Rejected, Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.machine import Code, Machine, steps_for
 from kc_core.behaviour.typed import Typed, assigned
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit

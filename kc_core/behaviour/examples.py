@@ -14,8 +14,8 @@ from typing import Any
 
 import msgspec
 
+from kc_core.behaviour import types
 from kc_core.errors import KcError
-from kc_core.java import types
 from kc_core.java.literals import floating_text, from_code_units, quoted, read_literal, to_float
 from kc_core.java.rejections import Rejected
 from kc_core.java.syntax import Node, parse_statement, unwrap

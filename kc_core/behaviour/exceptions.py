@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.context import Context, modifiers, spelling, type_named
 from kc_core.behaviour.machine import Abstained, Code, Frame, Thrown, null_pointer
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
 

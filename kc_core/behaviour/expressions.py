@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.context import Context, Variable, spelling, type_named
 from kc_core.behaviour.library import CONSTANTS
 from kc_core.behaviour.machine import Code, Frame, Machine, Thrown, null_pointer, out_of_range
 from kc_core.behaviour.typed import Typed, assigned, constant, local
 from kc_core.behaviour.values import default_value
-from kc_core.java import types
 from kc_core.java.literals import read_literal
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node

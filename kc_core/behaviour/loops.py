@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.context import Context, spelling, type_named
 from kc_core.behaviour.endless import Watch
 from kc_core.behaviour.iteration import iterate
@@ -11,7 +12,6 @@ from kc_core.behaviour.machine import Code, Frame, Interrupted, null_pointer, st
 from kc_core.behaviour.statements import do_nothing, effect, is_final, sequence, substatement
 from kc_core.behaviour.typed import assigned, local
 from kc_core.behaviour.values import BREAK, CONTINUE, Jump
-from kc_core.java import types
 from kc_core.java.rejections import WouldNotCompile
 from kc_core.java.syntax import Node
 

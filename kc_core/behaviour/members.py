@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kc_core.behaviour import assignments, calls, exceptions, expressions, loops, operators, statements, switches
+from kc_core.behaviour import assignments, calls, exceptions, expressions, loops, operators, statements, switches, types
 from kc_core.behaviour.context import Context, Declarations, Method, Variable, modifiers, spelling, type_named
 from kc_core.behaviour.machine import Code, Frame
 from kc_core.behaviour.values import UNSET, default_value
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, parameters_of, signature_of

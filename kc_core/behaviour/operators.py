@@ -9,13 +9,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from kc_core.behaviour import arithmetic
+from kc_core.behaviour import arithmetic, types
 from kc_core.behaviour.arithmetic import to_int
 from kc_core.behaviour.context import Context, type_named
 from kc_core.behaviour.machine import CHARACTERS_PER_STEP, Abstained, Code, Frame, Machine, Thrown
 from kc_core.behaviour.typed import INLINE, Typed, as_text, assigned, constant, convert, folded, mapped, unbox
 from kc_core.behaviour.values import Fresh, same_string
-from kc_core.java import types
 from kc_core.java.literals import read_literal
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node

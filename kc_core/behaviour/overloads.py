@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
-from kc_core.java import types
+from kc_core.behaviour import types
 from kc_core.java.rejections import WouldNotCompile
 
 

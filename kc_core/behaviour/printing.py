@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.hashing import Entry
 from kc_core.behaviour.iteration import elements
 from kc_core.behaviour.machine import Abstained, Machine, Thrown
-from kc_core.java import types
 from kc_core.java.literals import floating_text
 
 Writer = Callable[[Machine, Any], str]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from kc_core.behaviour import members
+from kc_core.behaviour import members, types
 from kc_core.behaviour.boundary import export, importer, is_flat
 from kc_core.behaviour.calls import without_value
 from kc_core.behaviour.compilers import Checking, Compiled, Fragment, Patching, Site, Tracing
@@ -24,7 +24,6 @@ from kc_core.behaviour.machine import (
     room_for_recursion,
 )
 from kc_core.behaviour.values import Jump
-from kc_core.java import types
 from kc_core.java.literals import from_code_units
 from kc_core.java.rejections import Rejected, Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node

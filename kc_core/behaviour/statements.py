@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from kc_core.behaviour import assignments
+from kc_core.behaviour import assignments, types
 from kc_core.behaviour.context import Context, modifiers, spelling, type_named
 from kc_core.behaviour.machine import Code, Frame
 from kc_core.behaviour.typed import Typed
 from kc_core.behaviour.values import BREAK, CONTINUE, NOTHING, UNSET, Jump
-from kc_core.java import types
 from kc_core.java.flow import is_switch_value, jump_target
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.context import Context
 from kc_core.behaviour.machine import Abstained, Code, Frame, null_pointer
 from kc_core.behaviour.operators import common_type
 from kc_core.behaviour.statements import hand_up
 from kc_core.behaviour.typed import Typed, assigned, convert
 from kc_core.behaviour.values import BREAK, NOTHING, Jump
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.arithmetic import numeric_cast
 from kc_core.behaviour.machine import Code, Frame, Interrupted, Machine, null_pointer
 from kc_core.behaviour.printing import PLAIN_WRITERS, writer
-from kc_core.java import types
 from kc_core.java.rejections import WouldNotCompile
 from kc_core.java.syntax import Node
 

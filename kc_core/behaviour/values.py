@@ -9,8 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from kc_core.behaviour import types
 from kc_core.behaviour.machine import Abstained
-from kc_core.java import types
 
 
 class Fresh(str):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.course.constants import Constants
 from kc_core.course.texts import TextMaker
-from kc_core.java import types
 
 Arguments = list[Any]
 

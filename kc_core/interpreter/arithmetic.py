@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.interpreter.stops import Thrown
-from kc_core.java import types
 from kc_core.java.literals import to_float
 
 Operation = Callable[[Any, Any], Any]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import cache, lru_cache, partial
 
+from kc_core.behaviour import types
 from kc_core.behaviour.library import arrays, collections, numbers, strings, system
 from kc_core.behaviour.library.members import Declared, Member, read_member
 from kc_core.behaviour.library.numbers import CONSTANTS
 from kc_core.behaviour.overloads import choose
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 
 __all__ = ["CLASSES", "CONSTANTS", "resolve"]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.machine import Code, Machine
 from kc_core.behaviour.typed import Typed, as_text, convert
-from kc_core.java import types
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
 

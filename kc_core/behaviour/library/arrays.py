@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.library.arguments import Exactly, equals_by_value
 from kc_core.behaviour.library.members import Declared
 from kc_core.behaviour.library.numbers import total_order
 from kc_core.behaviour.machine import CHARACTERS_PER_STEP, Abstained, Machine, Thrown
 from kc_core.behaviour.printing import Writer, listed, writer
 from kc_core.behaviour.values import JavaList, Unsure, default_value
-from kc_core.java import types
 
 _OUTSIDE = "ArrayIndexOutOfBoundsException"
 

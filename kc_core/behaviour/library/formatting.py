@@ -7,9 +7,9 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.machine import Abstained, Machine
 from kc_core.behaviour.printing import floating, joined, writer
-from kc_core.java import types
 
 _SPECIFIER = re.compile(r"%([-+0,]*+)([1-9]\d{0,2})?(?:\.(\d{1,2}))?(.?)|[^%]+", re.S | re.A)
 _ROUNDING = Context(prec=150, rounding=ROUND_HALF_UP)

@@ -10,13 +10,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.arithmetic import WRAPS, divisor, numeric_cast, to_int, to_long, truncate
 from kc_core.behaviour.library.members import Declared
 from kc_core.behaviour.library.strings import WHITESPACE, ascii_only
 from kc_core.behaviour.machine import Abstained, Thrown
 from kc_core.behaviour.printing import PLAIN_WRITERS
 from kc_core.behaviour.values import Fresh, Unsure
-from kc_core.java import types
 from kc_core.java.literals import Constant
 
 _LONGEST_NUMBER = 400

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from kc_core.behaviour import types
 from kc_core.behaviour.library.arrays import array_copy
 from kc_core.behaviour.library.formatting import formatted
 from kc_core.behaviour.library.members import Declared
 from kc_core.behaviour.library.strings import from_chars
 from kc_core.behaviour.machine import Abstained, Exhausted, Machine, Thrown
 from kc_core.behaviour.printing import message_of, writer
-from kc_core.java import types
 
 _MOST_PRINTED = 20_000  # characters that are kept; a debugging line in a long loop must not end the run
 UNKNOWN_TEXT = "\ufffd"

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import islice, product
 
 from kc_core.behaviour.program import Program
+from kc_core.behaviour.types import split, unboxed
 from kc_core.hints.repair.workbench import Workbench
 from kc_core.java.edits import words
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value, precedence
 from kc_core.java.patterns import fill, one_line, placeholders, type_word
 from kc_core.java.syntax import parse_expression
-from kc_core.java.types import split, unboxed
 from kc_core.java.units import is_literal
 from kc_core.model.repertoire import STATEMENT, Fragment
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kc_core.behaviour.types import is_immutable
 from kc_core.hints.rules.breach import Breach, offset_form, written_names
 from kc_core.java.edits import Edits, TextEdit
 from kc_core.java.layout import delete_statement, operator_of, statements_of
 from kc_core.java.patterns import one_line
 from kc_core.java.syntax import Node, unwrap
-from kc_core.java.types import is_immutable
 from kc_core.java.units import Unit, is_literal
 
 _ORDERINGS = ("<", "<=", ">", ">=")
