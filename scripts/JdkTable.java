@@ -90,9 +90,10 @@ List<String> members(Class<?> type) throws Exception {
     }
     for (Class<?> from = type; from == type || !isVisible(from); from = from.getSuperclass()) {
         for (Method method : from.getDeclaredMethods()) {
+            if (!isVisible(method)) continue;
             String head = spelled(method.getGenericReturnType()) + " " + method.getName();
             String key = method.getName() + Arrays.toString(method.getParameterTypes());
-            if (isVisible(method)) methods.putIfAbsent(key, callable(method, head));
+            methods.putIfAbsent(key, callable(method, head));
         }
     }
     lines.addAll(methods.values());
