@@ -11,8 +11,8 @@ from kc_core.evaluation.tables import NOT_AVAILABLE, Cell, Cells, mean_of
 from kc_core.evaluation.trial import Measured, Seen, Trial, last_solutions
 from kc_core.java.edits import words
 from kc_core.java.patterns import pattern_of
+from kc_core.model.features.vae_input import MAX_SUBTREES
 from kc_core.model.vae import Vae
-from kc_core.model.vae_input import MAX_SUBTREES
 
 
 def measure_vae(trial: Trial) -> Measured:

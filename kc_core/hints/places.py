@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from kc_core.java.edits import Edits, TextEdit, landing
 from kc_core.java.layout import is_statement, is_value, operator_of
-from kc_core.java.places import MAX_PLACE_TOKENS
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
+from kc_core.model.features.places import MAX_PLACE_TOKENS
 
 TIGHT = MAX_PLACE_TOKENS
 _READABLE = 12  # tokens

@@ -11,11 +11,11 @@ import msgspec
 
 from kc_core.errors import ModelError
 from kc_core.files import replace_file
-from kc_core.java.construct_rules import construct_of
-from kc_core.java.constructs import lineage
-from kc_core.java.subtrees import shape_of, subtree_at
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.features.construct_rules import construct_of
+from kc_core.model.features.constructs import lineage
+from kc_core.model.features.subtrees import shape_of, subtree_at
 from kc_core.model.folder import NAMES, load_model
 from kc_core.terminal import printable
 

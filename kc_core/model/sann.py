@@ -9,12 +9,12 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
-from kc_core.java.places import tightest_place
-from kc_core.java.subtrees import Subtrees
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 from kc_core.model.embeddings import Embeddings, Floats
-from kc_core.model.sann_input import SannInput
+from kc_core.model.features.places import tightest_place
+from kc_core.model.features.sann_input import SannInput
+from kc_core.model.features.subtrees import Subtrees
 from kc_core.model.session import Session, open_session
 
 HIGH_ATTENTION = 0.2  # the paper's threshold

@@ -12,12 +12,12 @@ import msgspec
 import numpy as np
 
 from kc_core.java.patterns import pattern_of
-from kc_core.java.subtrees import subtree_at
 from kc_core.java.syntax import Node
 from kc_core.model.embeddings import Embeddings, Floats, Ints
+from kc_core.model.features.subtrees import subtree_at
+from kc_core.model.features.vae_input import MAX_SUBTREES, VaeInput
 from kc_core.model.sann import Reading
 from kc_core.model.session import Session, open_session
-from kc_core.model.vae_input import MAX_SUBTREES, VaeInput
 
 Suggestions = list[tuple[str, float]]
 _UNHELPFUL = re.compile(r" else |^(?!return)\S+ \$\w+;$")  # most of a solution, or a bare declaration

@@ -8,10 +8,10 @@ from itertools import count, zip_longest
 import numpy as np
 from msgspec.structs import replace
 
-from kc_core.java.construct_rules import shows_alone
-from kc_core.java.constructs import CONSTRUCTS, TOPICS, lineage
 from kc_core.java.edits import words
 from kc_core.java.patterns import MIN_STORED_STUDENTS, readable
+from kc_core.model.features.construct_rules import shows_alone
+from kc_core.model.features.constructs import CONSTRUCTS, TOPICS, lineage
 from kc_core.model.kcs import KcTable, KnowledgeComponent, KnowledgeComponents, WorkedExample, shape_key
 from kc_core.model.problems import Problems
 from kc_core.model.vae import Vae

@@ -7,9 +7,9 @@ from functools import partial
 from rapidfuzz.distance import Levenshtein
 
 from kc_core.course.corpus import Sample
-from kc_core.java.subtrees import Subtrees
 from kc_core.java.units import Unit
-from kc_core.model.sann_input import SannInput
+from kc_core.model.features.sann_input import SannInput
+from kc_core.model.features.subtrees import Subtrees
 from kc_core.parallel import map_batches
 from kc_core.progress import Progress
 

@@ -10,11 +10,11 @@ from kc_core.course.corpus import Sample, by_problem
 from kc_core.course.mutants import mutations
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.rejections import Rejected
-from kc_core.java.subtrees import Subtrees
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.features.sann_input import SannInput
+from kc_core.model.features.subtrees import Subtrees
 from kc_core.model.problems import Problem, Problems
-from kc_core.model.sann_input import SannInput
 from kc_core.parallel import map_batches
 from kc_core.progress import Progress
 from kc_core.training.lessons import Lesson, changed_tokens, owners_of

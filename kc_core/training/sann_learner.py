@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kc_core.model.embeddings import KINDS, Floats, Ints, kinds_of
+from kc_core.model.features.sann_input import SannInput
 from kc_core.model.sann import HIGH_ATTENTION
-from kc_core.model.sann_input import SannInput
 from kc_core.training.fitting import in_batches
 from kc_core.training.lessons import Lesson
 from kc_core.training.recipes import SannSettings

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from kc_core.course.corpus import Sample
-from kc_core.java.construct_rules import construct_of
 from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_store, pattern_of
+from kc_core.model.features.construct_rules import construct_of
 from kc_core.model.sann import Reading, Sann
 
 MAX_SOLUTIONS = 6_000  # more would add time and hardly any patterns

@@ -10,12 +10,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kc_core.java.constructs import CONSTRUCTS
 from kc_core.java.patterns import pattern_of
 from kc_core.model.embeddings import KINDS, Embeddings, Ints, rows_of
+from kc_core.model.features.constructs import CONSTRUCTS
+from kc_core.model.features.vae_input import MAX_SUBTREES, MAX_TOKENS, VaeInput
 from kc_core.model.sann import HIGH_ATTENTION
 from kc_core.model.vae import Vae, VaeCard
-from kc_core.model.vae_input import MAX_SUBTREES, MAX_TOKENS, VaeInput
 from kc_core.progress import Progress, silent
 from kc_core.training.fitting import export_onnx, fit, in_batches, repeatable, shared_keys
 from kc_core.training.recipes import VaeSettings

@@ -6,9 +6,9 @@ import torch
 
 from benchmarks.simulation.students import simulate
 from kc_core.course.corpus import build_corpus
+from kc_core.model.features.vae_input import MAX_TOKENS
 from kc_core.model.sann import SannCard
 from kc_core.model.session import open_session
-from kc_core.model.vae_input import MAX_TOKENS
 from kc_core.progress import silent
 from kc_core.training.clustering import cluster
 from kc_core.training.fitting import export_onnx, repeatable, student_folds

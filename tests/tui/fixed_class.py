@@ -5,11 +5,11 @@ from pathlib import Path
 
 from kc_core.behaviour.examples import Example
 from kc_core.exports.submissions import Export, Submission
-from kc_core.java.constructs import TOPICS
 from kc_core.java.syntax import Span
 from kc_core.java.units import Signature
 from kc_core.mastery.results import Attempt, Focus, Standing
 from kc_core.mastery.summary import summarise
+from kc_core.model.features.constructs import TOPICS
 from kc_core.model.kcs import KcTable, KnowledgeComponent, KnowledgeComponents
 from kc_core.model.manifest import Manifest
 from kc_core.model.model import Model

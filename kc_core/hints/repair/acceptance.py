@@ -11,9 +11,9 @@ from kc_core.hints.repair.workbench import Workbench
 from kc_core.hints.rules.breach import is_pure, written_names
 from kc_core.java.edits import Edits, apply, comments, compose, distance, words
 from kc_core.java.layout import LOOPS, SIMPLE_STATEMENTS, is_value, operator_of
-from kc_core.java.subtrees import is_condition
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
+from kc_core.model.features.subtrees import is_condition
 
 _NEW_CODE = 4  # tokens
 

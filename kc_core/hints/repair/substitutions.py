@@ -24,9 +24,9 @@ from kc_core.java.layout import (
     surround,
 )
 from kc_core.java.patterns import pattern_tokens
-from kc_core.java.subtrees import is_condition
 from kc_core.java.syntax import Node, parse_expression, parse_statement
 from kc_core.java.units import is_literal, parameters_of
+from kc_core.model.features.subtrees import is_condition
 from kc_core.model.repertoire import STATEMENT
 
 NEAR = 3  # tokens

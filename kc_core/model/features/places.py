@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from kc_core.java.subtrees import Subtrees
 from kc_core.java.syntax import Span
+from kc_core.model.features.subtrees import Subtrees
 
 MAX_PLACE_TOKENS = 8
 _PUNCTUATION = frozenset("(){};,.")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from kc_core.java.layout import LOOPS, operator_of
-from kc_core.java.paths import COMPARISONS
-from kc_core.java.subtrees import is_condition, is_subtree, subtree_at
-from kc_core.java.symbols import TEXT_RESULTS
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
+from kc_core.model.features.paths import COMPARISONS
+from kc_core.model.features.subtrees import is_condition, is_subtree, subtree_at
+from kc_core.model.features.symbols import TEXT_RESULTS
 
 ORDERINGS = COMPARISONS - {"==", "!="}
 _STRING_CALLS = {

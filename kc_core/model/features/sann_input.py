@@ -8,9 +8,9 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from kc_core.java.paths import Paths
-from kc_core.java.subtrees import Subtrees
 from kc_core.model.embeddings import Bags, Ints
+from kc_core.model.features.paths import Paths
+from kc_core.model.features.subtrees import Subtrees
 
 MAX_NODES = 100  # of one subtree, as in the paper
 _MAX_TOKENS = 40  # a longer subtree is too rare to be known as a whole

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from kc_core.java.linear import ONE, ZERO, Interval, Value, add, comparison, named, room, spell
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.features.linear import ONE, ZERO, Interval, Value, add, comparison, named, room, spell
 
 TEXT_RESULTS = frozenset(
     {"substring", "toLowerCase", "toUpperCase", "trim", "strip", "concat", "replace", "replaceAll", "toString"}

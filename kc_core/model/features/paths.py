@@ -9,11 +9,23 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from kc_core.java.layout import LOOPS
-from kc_core.java.linear import ONE, ZERO, Interval, Test, Value, add, comparison, named, narrow, spell, spell_interval
 from kc_core.java.patterns import kind_of
-from kc_core.java.symbols import TEXT_MARK, Path, Symbols, combine
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, Variable, parameters_of
+from kc_core.model.features.linear import (
+    ONE,
+    ZERO,
+    Interval,
+    Test,
+    Value,
+    add,
+    comparison,
+    named,
+    narrow,
+    spell,
+    spell_interval,
+)
+from kc_core.model.features.symbols import TEXT_MARK, Path, Symbols, combine
 
 MAX_PATHS = 12  # more at one point are merged, which keeps the work linear in the code's length
 MAX_STEPS = 12  # the latest that a path remembers

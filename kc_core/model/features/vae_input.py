@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kc_core.java.construct_rules import construct_of
-from kc_core.java.constructs import lineage
-from kc_core.java.subtrees import Subtrees
 from kc_core.java.syntax import Node
 from kc_core.model.embeddings import Bags, Floats, Ints, keys_of
+from kc_core.model.features.construct_rules import construct_of
+from kc_core.model.features.constructs import lineage
+from kc_core.model.features.subtrees import Subtrees
 
 MAX_SUBTREES = 100  # in one sequence, as in the paper
 MAX_TOKENS = 16  # of one subtree, for the node LSTM; its identity covers the rest
