@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 EVERYTHING = "[train,encoder,cluster,test]"
+TESTED_TORCH = "torch==2.13.0"  # the extra takes a range; the tests' thresholds were measured with this one
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"], ["mypy"])
 
 
@@ -34,7 +35,8 @@ def install(extras: str) -> None:
     stamp = ENVIRONMENT / hashlib.sha256(extras.encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
     if not stamp.exists():
         print("Installing into .venv, once.", file=sys.stderr)
-        run(["python", "-m", "pip", "install", "--quiet", "--editable", "." + extras])
+        pinned = [TESTED_TORCH] if "train" in extras else []
+        run(["python", "-m", "pip", "install", "--quiet", *pinned, "--editable", "." + extras])
         stamp.touch()
 
 

@@ -21,7 +21,7 @@ from kc_core.presentation.output import check_outside
 from kc_core.terminal import printable
 
 app = typer.Typer()
-_TRAIN_EXTRA = ("torch", "sklearn", "onnx", "javalang")
+_TRAIN_EXTRA = ("torch", "sklearn", "javalang")
 MAX_SEED = 2**31
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Parts are imported on first use, so that a command pays for numpy and onnxruntime only if it needs them."""
+    """Parts are imported on first use, so that a command pays for numpy only if it needs them."""
 
     manifest: Manifest
     files: Mapping[str, bytes]

@@ -10,6 +10,9 @@ import msgspec
 from kc_core.errors import ModelError
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.architectures import paper_vae
+from kc_core.model.architectures.layers import Weights, decode_weights, encode_weights
+from kc_core.model.architectures.onnx_weights import onnx_weights
 from kc_core.model.embeddings import Embeddings
 from kc_core.model.sann import Reading, Sann, SannCard
 from kc_core.model.vae import Suggestions, Vae, VaeCard
@@ -17,7 +20,6 @@ from kc_core.model.vae import Suggestions, Vae, VaeCard
 __all__ = ["Networks", "Reading"]
 
 NETWORKS = "networks.json"
-_PARTS = ("sann-{}.onnx", "sann-{}.npy", "vae-{}.onnx", "vae-{}.npy", "vae-{}.json")
 
 
 class _Entry(msgspec.Struct, frozen=True):
@@ -31,17 +33,22 @@ class _Pair:
 
     def __init__(self, entry: _Entry, files: Mapping[str, bytes]) -> None:
         self.entry = entry
-        self.files = {name: files[name] for name in (part.format(entry.number) for part in _PARTS)}
+        self._sann, self._vae = f"sann-{entry.number}", f"vae-{entry.number}"
+        self.files = {name: own for name, own in files.items() if name.partition(".")[0] in (self._sann, self._vae)}
 
     @cached_property
     def sann(self) -> Sann:
-        graph, embeddings, *_ = self.files.values()
-        return Sann(self.entry.sann, Embeddings.from_bytes(embeddings), graph)
+        return Sann(self.entry.sann, *self._decoded(self._sann))
 
     @cached_property
     def vae(self) -> Vae:
-        *_, graph, embeddings, card = self.files.values()
-        return Vae(msgspec.json.decode(card, type=VaeCard), Embeddings.from_bytes(embeddings), graph)
+        return Vae(msgspec.json.decode(self.files[f"{self._vae}.json"], type=VaeCard), *self._decoded(self._vae))
+
+    def _decoded(self, stem: str) -> tuple[Embeddings, Weights]:
+        embeddings = Embeddings.from_bytes(self.files[f"{stem}.npy"])
+        if graph := self.files.get(f"{stem}.onnx"):
+            return embeddings, onnx_weights(graph, paper_vae.LSTMS.__getitem__)
+        return embeddings, decode_weights(self.files[f"{stem}.weights"])
 
 
 class Networks:
@@ -70,9 +77,10 @@ class Networks:
     def adding(self, sann: Sann, vae: Vae, problem_keys: Sequence[str]) -> Networks:
         earlier = self.keeping(self._by_problem.keys() - set(problem_keys))._pairs
         entry = _Entry(max((pair.entry.number for pair in earlier), default=0) + 1, tuple(problem_keys), sann.card)
-        embeddings = sann.embeddings.to_bytes(), vae.embeddings.to_bytes()
-        contents = sann.graph, embeddings[0], vae.graph, embeddings[1], msgspec.json.encode(vae.card)
-        files = {part.format(entry.number): content for part, content in zip(_PARTS, contents, strict=True)}
+        files = {f"vae-{entry.number}.json": msgspec.json.encode(vae.card)}
+        for name, network in ("sann", sann), ("vae", vae):
+            files[f"{name}-{entry.number}.npy"] = network.embeddings.to_bytes()
+            files[f"{name}-{entry.number}.weights"] = encode_weights(network.weights)
         return Networks([*earlier, _Pair(entry, files)])
 
     def knows(self, problem_key: str) -> bool:

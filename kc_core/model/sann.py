@@ -11,11 +11,12 @@ import numpy as np
 
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
+from kc_core.model.architectures import paper_sann, sann
+from kc_core.model.architectures.layers import Arrays, Weights
 from kc_core.model.embeddings import Embeddings, Floats
 from kc_core.model.features.places import tightest_place
 from kc_core.model.features.sann_input import SannInput
 from kc_core.model.features.subtrees import Subtrees
-from kc_core.model.session import Session, open_session
 
 HIGH_ATTENTION = 0.2  # the paper's threshold
 _BATCH = 64  # submissions; more would leave the processor's cache
@@ -48,7 +49,7 @@ class Reading:
 
 
 class SannCard(msgspec.Struct, frozen=True):
-    context: bool  # which input it was trained on
+    context: bool  # the default's input and network, or else the paper's
     slope: float = 1.0  # with `shift`, turns its output into the log-odds seen on validation students
     shift: float = 0.0
     threshold: float = 0.5
@@ -58,11 +59,7 @@ class SannCard(msgspec.Struct, frozen=True):
 class Sann:
     card: SannCard
     embeddings: Embeddings
-    graph: bytes  # ONNX
-
-    @cached_property
-    def _session(self) -> Session:
-        return open_session(self.graph)
+    weights: Weights
 
     def read(self, items: Sequence[tuple[Unit, str]]) -> list[Reading]:
         """Each item is a unit and its problem's key."""
@@ -73,9 +70,8 @@ class Sann:
         keys = [key for _, key in items]
         batch = SannInput.joined([SannInput.of(*pair, self.card.context) for pair in zip(tables, keys, strict=True)])
         bags = self.embeddings.pool(batch.bags).reshape(len(batch.parents), -1)
-        logits, attention, vectors = self._session(
-            bags=bags, parents=batch.parents, owners=batch.owners, counts=batch.counts
-        )
+        forward = sann.forward if self.card.context else paper_sann.forward
+        logits, attention, vectors = forward(Arrays(self.weights), bags, batch.parents, batch.owners, len(items))
         chances = 0.5 + 0.5 * np.tanh((self.card.slope * logits.astype(float) + self.card.shift) / 2)
         ends = np.cumsum(batch.counts).tolist()
         return [

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import msgspec
@@ -13,11 +12,12 @@ import numpy as np
 
 from kc_core.java.patterns import pattern_of
 from kc_core.java.syntax import Node
+from kc_core.model.architectures import paper_vae, restoring_vae
+from kc_core.model.architectures.layers import Arrays, Weights
 from kc_core.model.embeddings import Embeddings, Floats, Ints
 from kc_core.model.features.subtrees import subtree_at
 from kc_core.model.features.vae_input import MAX_SUBTREES, VaeInput
 from kc_core.model.sann import Reading
-from kc_core.model.session import Session, open_session
 
 Suggestions = list[tuple[str, float]]
 _UNHELPFUL = re.compile(r" else |^(?!return)\S+ \$\w+;$")  # most of a solution, or a bare declaration
@@ -35,22 +35,17 @@ class Vae:
 
     card: VaeCard
     embeddings: Embeddings
-    graph: bytes  # ONNX
-
-    @cached_property
-    def _session(self) -> Session:
-        return open_session(self.graph)
+    weights: Weights
 
     def subtree_vectors(self, reading: Reading, problem: str) -> Floats:
         """The encoder's vector for each subtree: what k-means clusters."""
-        given = self._input(reading, problem)
-        return self._run(given, np.arange(len(given.attention)), given.attention, [0], shown=True)[1]
+        return self._vectors(self._input(reading, problem))
 
     def reconstruct(self, reading: Reading, problem: str) -> list[str | None]:
         """The decoder's pattern for each of the first 100 subtrees; None where it gives padding."""
         given = self._input(reading, problem)
         rows = np.arange(min(len(given.attention), MAX_SUBTREES))
-        chances = self._run(given, rows, given.attention[rows], rows.tolist(), shown=True)[0]
+        chances = self._chances(given, [(rows, given.attention[rows], place) for place in rows.tolist()], shown=True)
         return [(*self.card.patterns, None)[best] for best in chances.argmax(1)]
 
     def restore(self, reading: Reading, problem: str, nodes: Sequence[Node], count: int = 1) -> list[Suggestions]:
@@ -66,29 +61,41 @@ class Vae:
     ) -> list[Suggestions]:
         given, table = self._input(reading, problem), reading.table
         known = np.array(self.card.by_problem.get(problem, ()), np.int64)
-        ranked: list[Suggestions] = []
-        for node in map(subtree_at, nodes):
-            if node not in table.positions:
-                ranked.append([])
-                continue
-            rows, weights, place = given.hiding(table.positions[node], table.parents)
-            chances = self._run(given, rows, weights, [place], shown)[0][0, known]
+        subtrees = [subtree_at(node) for node in nodes]
+        asked = [node for node in dict.fromkeys(subtrees) if node in table.positions]
+        if not asked:
+            return [[] for _ in nodes]
+        questions = [given.hiding(table.positions[node], table.parents) for node in asked]
+        ranked: dict[Node, Suggestions] = {}
+        for node, chances in zip(asked, self._chances(given, questions, shown)[:, known], strict=True):
             own = pattern_of(node, table.unit)
             best = ((self.card.patterns[known[i]], float(chances[i])) for i in np.argsort(-chances))
             useful = (pair for pair in best if not shown or (pair[0] != own and not _UNHELPFUL.search(pair[0])))
-            ranked.append(list(islice(useful, count)))
-        return ranked
+            ranked[node] = list(islice(useful, count))
+        return [ranked.get(node, []) for node in subtrees]
 
     def _input(self, reading: Reading, problem: str) -> VaeInput:
         return VaeInput.of(reading.table, problem, reading.attention, self.card.context)
 
-    def _run(self, given: VaeInput, rows: Ints, weights: Floats, places: list[int], shown: bool) -> list[Floats]:
-        asked, look_up = rows[places], self.embeddings.look_up
-        return self._session(
-            tokens=look_up(given.tokens[rows]),
-            identities=look_up(given.identities[rows]).sum(1),
-            weights=weights,
-            places=np.array(places, np.int64),
-            surroundings=look_up(given.surroundings[asked]).sum(1),
-            words=look_up(given.words[asked] * shown).sum(1),
-        )
+    def _vectors(self, given: VaeInput, rows: Ints | slice = slice(None)) -> Floats:
+        look_up = self.embeddings.look_up
+        tokens, identities = look_up(given.tokens[rows]), look_up(given.identities[rows]).sum(1)
+        return np.asarray(paper_vae.subtree_vectors(Arrays(self.weights), tokens, identities))
+
+    def _chances(self, given: VaeInput, questions: Sequence[tuple[Ints, Floats, int]], shown: bool) -> Floats:
+        """Each pattern's chance for each question: the rows to read, their weights, and the place among them."""
+        net, look_up = Arrays(self.weights), self.embeddings.look_up
+        needed = np.unique(np.concatenate([rows for rows, _, _ in questions]))
+        vectors = self._vectors(given, needed)
+        lengths, places = np.array([(len(rows), place) for rows, _, place in questions]).T
+        weighted = np.zeros((len(questions), lengths.max(), vectors.shape[1]), np.float32)
+        for sequence, (rows, weights, _) in zip(weighted, questions, strict=True):
+            sequence[: len(rows)] = vectors[np.searchsorted(needed, rows)] * weights[:, None]
+        numbers, decoded = np.arange(len(questions)), places.max() + 1
+        mean, _ = paper_vae.encode(net, weighted, numbers * lengths.max() + lengths - 1)
+        states = paper_vae.decoder_states(net, mean, decoded, numbers * decoded + places)
+        asked = [rows[place] for rows, _, place in questions]
+        told = look_up(given.surroundings[asked]).sum(1), look_up(given.words[asked] * shown).sum(1)
+        logits = (restoring_vae if self.card.context else paper_vae).pattern_logits(net, states, *told)
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return np.asarray(odds / odds.sum(1, keepdims=True))

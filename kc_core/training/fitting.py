@@ -1,11 +1,9 @@
-"""What SANN and the VAE share: the split by student, the vocabulary, the training loop and the ONNX export."""
+"""What SANN and the VAE share: the split by student, the vocabulary and the training loop."""
 
 import copy
-import io
 import math
 import os
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from typing import TypeVar
@@ -123,19 +121,3 @@ def fit(
 
 def in_batches(items: Sequence[Item], size: int = 256) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def export_onnx(network: nn.Module, inputs: Mapping[str, Tensor]) -> bytes:
-    """The network as a graph in which the first dimension of every input is free."""
-    file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # that this exporter is deprecated; the new one freezes the length
-        torch.onnx.export(
-            network.eval(),
-            tuple(inputs.values()),
-            file,  # type: ignore[arg-type]
-            input_names=list(inputs),
-            dynamic_axes={name: {0: f"{name}_rows"} for name in inputs},
-            opset_version=18,
-            dynamo=False,
-        )
-    return file.getvalue()

@@ -18,7 +18,6 @@ from kc_core.model.sann import Sann, SannCard
 from kc_core.progress import Progress, silent
 from kc_core.training.fitting import (
     Report,
-    export_onnx,
     fit,
     repeatable,
     shared_keys,
@@ -74,7 +73,7 @@ def fit_sann(
     card, scores = calibrated(np.concatenate(logits), failing, settings.context)
     if settings.folds:
         trained = train(len(folds), set(), median_high(epochs))
-    return exported(trained, card, lessons), {**scores, "high_attention_subtrees": fmean(counts)}
+    return exported(trained, card), {**scores, "high_attention_subtrees": fmean(counts)}
 
 
 def train_on(
@@ -108,11 +107,10 @@ def looked_up(lesson: Lesson, vocabulary: Ints) -> Lesson:
     return replace(lesson, given=replace(lesson.given, bags=bags))
 
 
-def exported(trained: Trained, card: SannCard, lessons: Sequence[Lesson]) -> Sann:
+def exported(trained: Trained, card: SannCard) -> Sann:
     learner, vocabulary = trained.learner, trained.vocabulary
-    example = learner.inputs([looked_up(lesson, vocabulary) for lesson in lessons[:2]])
     embeddings = Embeddings.rounded(vocabulary, learner.embeddings.weight.detach().numpy())
-    return Sann(card, embeddings, export_onnx(learner.network, example))
+    return Sann(card, embeddings, learner.network.weights())
 
 
 def calibrated(logits: Floats, outcomes: Sequence[bool], context: bool) -> tuple[SannCard, Scores]:

@@ -8,13 +8,14 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor, nn
 from torch.nn import functional
 
+from kc_core.model.architectures import paper_sann, sann
 from kc_core.model.embeddings import KINDS, Floats, Ints, kinds_of
 from kc_core.model.features.sann_input import SannInput
 from kc_core.model.sann import HIGH_ATTENTION
 from kc_core.training.fitting import in_batches
 from kc_core.training.lessons import Lesson
 from kc_core.training.recipes import SannSettings
-from kc_core.training.sann_network import ATTENTION_BUDGET, SannNetwork, pooled
+from kc_core.training.tensors import Tensors
 
 _TIE_BREAK = 1e-9
 _MUTANT_PLACE_WEIGHT = 0.3  # mutants go wrong anywhere; students' own fixes say where people do
@@ -31,7 +32,9 @@ class SannLearner(nn.Module):
         self.entropy_weight = settings.entropy_weight
         self.embeddings = nn.EmbeddingBag(KINDS + len(vocabulary), settings.embedding, mode="sum")
         nn.init.normal_(self.embeddings.weight, std=0.03)
-        self.network = SannNetwork(settings)
+        architecture = sann if settings.context else paper_sann
+        self.network = Tensors(architecture.layers(settings.embedding, settings.hidden), settings.dropout)
+        self._forward = architecture.forward
         self.register_buffer("kinds", torch.from_numpy(np.r_[:KINDS, kinds_of(vocabulary)]))
 
     def inputs(self, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
@@ -47,9 +50,16 @@ class SannLearner(nn.Module):
         bags = self.embeddings(rows, sizes.cumsum(0) - sizes) / sizes.sqrt()[:, None]
         return {"bags": bags.view(len(parents), -1), "parents": parents, "owners": owners, "counts": counts}
 
+    def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """Each lesson's log-odds of failing, and each subtree's attention."""
+        logits, attention, _ = self._forward(
+            self.network, inputs["bags"], inputs["parents"], inputs["owners"], len(inputs["counts"])
+        )
+        return logits, attention
+
     def loss(self, lessons: Sequence[Lesson]) -> Tensor:
         inputs = self.inputs(lessons)
-        logits, attention, _ = self.network(**inputs)
+        logits, attention = self.forward(inputs)
         failing = logits.new_tensor([lesson.failing for lesson in lessons])
         loss = functional.binary_cross_entropy_with_logits(logits, failing)
         if self.settings.place_weight:
@@ -74,7 +84,7 @@ class SannLearner(nn.Module):
     @torch.no_grad()
     def predict(self, lessons: Sequence[Lesson]) -> tuple[Floats, float]:
         """Each lesson's log-odds of failing, and the mean number of high-attention subtrees."""
-        outputs = [self.network(**self.inputs(batch))[:2] for batch in in_batches(lessons)]
+        outputs = [self.forward(self.inputs(batch)) for batch in in_batches(lessons)]
         logits, attention = (torch.cat(part).cpu().numpy() for part in zip(*outputs, strict=True))
         return logits, float((attention > HIGH_ATTENTION).sum() / len(lessons))
 
@@ -88,15 +98,19 @@ def _place_loss(lessons: Sequence[Lesson], attention: Tensor, owners: Tensor, co
     starts = (counts.cumsum(0) - counts).tolist()
     changed = torch.zeros_like(attention)
     changed[[start + place for lesson, start in zip(lessons, starts, strict=True) for place in lesson.places]] = 1
-    chances = pooled((changed * attention / (1 - attention) / ATTENTION_BUDGET)[:, None], owners, counts)[:, 0]
+    chances = _totals(changed * attention / (1 - attention) / sann.ATTENTION_BUDGET, owners, counts)
     weights = attention.new_tensor(
         [bool(lesson.places) * (_MUTANT_PLACE_WEIGHT if lesson.is_mutant else 1) for lesson in lessons]
     )
     return -(weights * (chances + 1e-4).log()).mean()
 
 
+def _totals(values: Tensor, owners: Tensor, counts: Tensor) -> Tensor:
+    return values.new_zeros(len(counts)).scatter_add(0, owners, values)
+
+
 def _entropy(attention: Tensor, owners: Tensor, counts: Tensor) -> Tensor:
     """Of each submission's attention, scaled to add up to 1."""
     attention = attention + 1e-8
-    shares = attention / pooled(attention[:, None], owners, counts)[owners, 0]
+    shares = attention / _totals(attention, owners, counts)[owners]
     return -(shares * shares.log()).sum() / len(counts)

@@ -10,16 +10,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
-from torch import Tensor, nn
 
 from kc_core.exports.submissions import Export
 from kc_core.mastery.evidence import gather_evidence
 from kc_core.mastery.trajectories import traced
+from kc_core.model.architectures.layers import Weights, encode_weights
 from kc_core.model.model import Model
-from kc_core.model.trace_inputs import Inputs, Layout, Norms, TracedAttempt, score_of
-from kc_core.model.tracer import TRACER, TRACER_NETWORK, TracerCard
+from kc_core.model.trace_inputs import Layout, Norms, TracedAttempt, score_of
+from kc_core.model.tracer import MEMBER, TRACER, TRACER_WEIGHTS, TracerCard
 from kc_core.progress import Progress, silent
-from kc_core.training.fitting import export_onnx
 from kc_core.training.tracing_network import History, KcDkt, TracerSettings, chances_of, fit_network
 
 MIN_STUDENTS = 10  # with two attempts or more
@@ -38,7 +37,7 @@ def train_tracer(
     students = [attempts for attempts in students if attempts]
     outcomes = {attempt.passed for attempts in students for attempt in attempts}
     if sum(len(attempts) > 1 for attempts in students) < MIN_STUDENTS or len(outcomes) < 2:
-        return {TRACER: b"null", TRACER_NETWORK: b""}, {"tracer_auc": None, "problem_mean_auc": None}
+        return {TRACER: b"null", TRACER_WEIGHTS: b""}, {"tracer_auc": None, "problem_mean_auc": None}
     layout = layout_for(students, [kc.id for kc in model.kcs], settings.rich)
     histories = histories_of(students, layout)
     networks, passed, chances, means = [], [], [], []
@@ -54,7 +53,7 @@ def train_tracer(
     progress("Training KC-DKT", settings.members, settings.members)
     own, baseline = (auc(np.concatenate(passed), np.concatenate(guesses)) for guesses in (chances, means))
     card = TracerCard(layout, own is not None and baseline is not None and own > baseline + MIN_GAIN)
-    files = {TRACER: msgspec.json.encode(card), TRACER_NETWORK: export_networks(networks, histories[0].inputs)}
+    files = {TRACER: msgspec.json.encode(card), TRACER_WEIGHTS: encode_weights(weights_of(networks))}
     return files, {"tracer_auc": own, "problem_mean_auc": baseline}
 
 
@@ -99,18 +98,12 @@ def auc(passed: NDArray[np.generic], chances: NDArray[np.float64]) -> float | No
     return float(roc_auc_score(passed, chances)) if len(np.unique(passed)) == 2 else None
 
 
-class _Ensemble(nn.Module):
-    def __init__(self, networks: Sequence[KcDkt]) -> None:
-        super().__init__()
-        self.networks = nn.ModuleList(networks)
-
-    def forward(self, history: Tensor, *questions: Tensor) -> Tensor:
-        return torch.stack([network(history[None], *questions) for network in self.networks]).mean(0).sigmoid()
-
-
-def export_networks(networks: Sequence[KcDkt], example: Inputs) -> bytes:
-    """One ONNX graph that averages the networks for one student."""
-    return export_onnx(_Ensemble(networks), {name: torch.from_numpy(part) for name, part in example._asdict().items()})
+def weights_of(networks: Sequence[KcDkt]) -> Weights:
+    return {
+        MEMBER.format(number) + name: values
+        for number, network in enumerate(networks)
+        for name, values in network.weights().items()
+    }
 
 
 def _norms(students: Sequence[Attempts]) -> Norms:

@@ -10,7 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from kc_core.model.architectures import dkt
 from kc_core.model.trace_inputs import SCORE_CELLS, Inputs, Layout
+from kc_core.training.tensors import Tensors
 
 BATCH_STUDENTS = 16
 MAX_ATTEMPTS = 400  # of one student, in training; keeps one endless history from setting a batch's size
@@ -37,24 +39,16 @@ class History(NamedTuple):
     passed: NDArray[np.float32]
 
 
-class KcDkt(nn.Module):
+class KcDkt(Tensors):
     def __init__(self, layout: Layout, settings: TracerSettings, width: int | None = None) -> None:
-        super().__init__()
+        problems = len(layout.problems)
+        sizes = width or layout.width, settings.hidden, problems, layout.fact_count, problems * SCORE_CELLS
+        super().__init__(dkt.layers(*sizes), settings.dropout)
         self.rich = settings.rich
-        self.lstm = nn.LSTM(width or layout.width, settings.hidden, batch_first=True)
-        self.dropout = nn.Dropout(settings.dropout)
-        self.output = nn.Linear(settings.hidden, len(layout.problems))
-        self.fact_weights = nn.Parameter(torch.zeros(layout.fact_count))
-        self.cell_weights = nn.Parameter(torch.zeros(len(layout.problems) * SCORE_CELLS))
 
     def forward(self, history: Tensor, positions: Tensor, problems: Tensor, facts: Tensor, cells: Tensor) -> Tensor:
-        """`history` is (students, attempts, width), and `positions` index its rows laid end to end. Gives logits."""
-        states = self.lstm(history)[0].flatten(0, 1)[positions]  # (questions, hidden)
-        logits: Tensor = (self.dropout(states) * self.output.weight[problems]).sum(1) + self.output.bias[problems]
-        return logits + self.skip(facts, cells) if self.rich else logits
-
-    def skip(self, facts: Tensor, cells: Tensor) -> Tensor:
-        return facts @ self.fact_weights + 2 * self.cell_weights[cells]  # doubled, so that cells are penalised less
+        logits: Tensor = dkt.forward(self, history, positions, problems)
+        return logits + dkt.skip(self, facts, cells) if self.rich else logits
 
 
 def fit_network(
@@ -95,19 +89,19 @@ def chances_of(networks: Sequence[KcDkt], histories: Sequence[History]) -> NDArr
 def _fit_skip(network: KcDkt, batches: Sequence[list[Tensor]], penalty: float) -> None:
     """The skip connection is a logistic regression, fitted first and then held; the LSTM learns what it misses."""
     facts, cells, passed = (torch.cat([batch[part] for batch in batches]) for part in (3, 4, 5))
-    weights: list[Tensor] = [network.fact_weights, network.cell_weights]
+    weights = [network.weight("fact_weights"), network.weight("cell_weights")]
     optimiser = torch.optim.LBFGS(weights, max_iter=80, history_size=10, line_search_fn="strong_wolfe")
 
     def objective() -> Tensor:
         optimiser.zero_grad()
-        loss = _summed_loss(network.skip(facts, cells), passed) + penalty / 2 * torch.cat(weights).square().sum()
+        loss = _summed_loss(dkt.skip(network, facts, cells), passed) + penalty / 2 * torch.cat(weights).square().sum()
         torch.autograd.backward(loss)
         return loss.detach()
 
     optimiser.step(objective)  # type: ignore[no-untyped-call]
     for weight in weights:
         weight.requires_grad_(False)
-    for weight in network.output.parameters():
+    for weight in network.get_submodule("output").parameters():
         nn.init.zeros_(weight)
 
 

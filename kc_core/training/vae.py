@@ -11,16 +11,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kc_core.java.patterns import pattern_of
+from kc_core.model.architectures import paper_vae, restoring_vae
 from kc_core.model.embeddings import KINDS, Embeddings, Ints, rows_of
 from kc_core.model.features.constructs import CONSTRUCTS
 from kc_core.model.features.vae_input import MAX_SUBTREES, MAX_TOKENS, VaeInput
 from kc_core.model.sann import HIGH_ATTENTION
 from kc_core.model.vae import Vae, VaeCard
 from kc_core.progress import Progress, silent
-from kc_core.training.fitting import export_onnx, fit, in_batches, repeatable, shared_keys
+from kc_core.training.fitting import fit, in_batches, repeatable, shared_keys
 from kc_core.training.recipes import VaeSettings
 from kc_core.training.solutions import Solution
-from kc_core.training.vae_network import VaeNetwork
+from kc_core.training.tensors import Tensors
 
 MAX_PATTERNS = 4_000
 _LEAST_ASKED = 0.25  # the chance that a subtree without attention is asked for; a fault can be anywhere
@@ -74,7 +75,7 @@ def fit_vae(
             learner, training, learner.loss, lambda: learner.validate(validation or training), settings.schedule, report
         )
     embeddings = Embeddings.rounded(vocabulary, learner.embeddings.weight.detach().numpy())
-    return Vae(card, embeddings, export_onnx(learner.network, example_inputs(settings.embedding, 3, 2)))
+    return Vae(card, embeddings, learner.network.weights())
 
 
 def restoration(vae: Vae, solutions: Sequence[Solution], known: Sequence[Solution]) -> tuple[float, float]:
@@ -93,18 +94,6 @@ def restoration(vae: Vae, solutions: Sequence[Solution], known: Sequence[Solutio
     return float(np.mean(restored)), float(np.mean(guessed))
 
 
-def example_inputs(size: int, subtrees: int, places: int) -> dict[str, Tensor]:
-    """Random inputs of the graph's shapes."""
-    return {
-        "tokens": torch.randn(subtrees, MAX_TOKENS, size),
-        "identities": torch.randn(subtrees, size),
-        "weights": torch.rand(subtrees),
-        "places": torch.arange(places),
-        "surroundings": torch.randn(places, size),
-        "words": torch.randn(places, size),
-    }
-
-
 class VaeLearner(nn.Module):
     """The network with its embedding table and its loss."""
 
@@ -115,7 +104,10 @@ class VaeLearner(nn.Module):
         self.random = np.random.default_rng(seed)
         self.embeddings = nn.Embedding(KINDS + vocabulary, settings.embedding, padding_idx=0)
         self.embeddings.weight.data *= 0.1
-        self.network = VaeNetwork(settings, patterns, MAX_TOKENS)
+        architecture = restoring_vae if settings.context else paper_vae
+        layers = architecture.layers(settings.embedding, settings.latent, MAX_TOKENS, patterns)
+        self.network = Tensors(layers, settings.dropout)
+        self._pattern_logits = architecture.pattern_logits
         self.constructs = nn.Parameter(0.1 * torch.randn(len(CONSTRUCTS), settings.embedding))
 
     def validate(self, sequences: Sequence[_Sequence]) -> float:
@@ -137,14 +129,14 @@ class VaeLearner(nn.Module):
         # Subtrees repeat, so each distinct one goes through the node LSTM once.
         hashes = np.c_[tokens, identities] @ np.random.default_rng(0).integers(1 << 40, size=MAX_TOKENS + 3)
         _, first, copies = np.unique(hashes, return_index=True, return_inverse=True)
-        vectors = self.network.subtree_vectors(
-            self.embeddings(self._tensor(tokens[first])), self._sum(identities[first])
+        vectors = paper_vae.subtree_vectors(
+            self.network, self.embeddings(self._tensor(tokens[first])), self._sum(identities[first])
         )
         weights = self._tensor(np.concatenate([weights for _, weights in chosen]))
         weighted = vectors.new_zeros(*real.shape, vectors.shape[1])
         weighted[self._tensor(real)] = vectors[self._tensor(copies)] * weights[:, None]
         last = np.arange(len(lengths)) * real.shape[1] + lengths - 1
-        mean, log_variance = self.network.encode(weighted, self._tensor(last))
+        mean, log_variance = paper_vae.encode(self.network, weighted, self._tensor(last))
         latent = mean + self.training * torch.randn_like(mean) * (log_variance / 2).exp()
 
         asked = np.ones(len(targets), bool)
@@ -152,7 +144,9 @@ class VaeLearner(nn.Module):
             asked = (self.random.random(len(targets)) < _LEAST_ASKED + 2 * attention) & (targets != self.padding)
         places = self._tensor(np.flatnonzero(real)[asked])
         told = self._sum(surroundings[asked]), self._sum(self._corrupted(words[asked]))
-        logits = self.network.decode(latent, real.shape[1], places, *told)
+        logits = self._pattern_logits(
+            self.network, paper_vae.decoder_states(self.network, latent, real.shape[1], places), *told
+        )
         reconstruction = functional.cross_entropy(logits, self._tensor(targets[asked]), reduction="sum")
         divergence = -0.5 * (1 + log_variance - mean.square() - log_variance.exp()).sum()
         loss: Tensor = (reconstruction + self.settings.beta * divergence) / len(sequences)

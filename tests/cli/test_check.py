@@ -108,12 +108,11 @@ def test_checking_working_code_imports_nothing_heavy(check):
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
     assert "kc_core.hints.hinter" in imported
-    assert not imported & {"torch", "sklearn", "textual", "pygls", "onnxruntime"}
+    assert not imported & {"torch", "sklearn", "textual", "pygls", "numpy"}
 
 
-def test_running_the_networks_leaves_no_telemetry_behind(tmp_path):
-    """onnxruntime, left alone, stores a device id and a queue of events to send."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+def test_checking_leaves_nothing_in_the_home_folder(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
     command = [sys.executable, "-m", "kc_core.cli", "check", Path(__file__).parents[2] / "docs" / "Homework.java"]
     ran = subprocess.run(command, env=environment | {"HOME": str(tmp_path), "CI": ""}, capture_output=True)
     assert (ran.returncode, ran.stderr, list(tmp_path.iterdir())) == (1, b"", [])

@@ -13,7 +13,7 @@ from kc_core.evaluation.tracers import tuned_logistic
 from kc_core.java.units import Unit
 from kc_core.model.trace_inputs import TracedAttempt
 from kc_core.model.tracer import Tracer, TracerCard
-from kc_core.training.tracing import export_networks, histories_of, layout_for, problem_means
+from kc_core.training.tracing import histories_of, layout_for, problem_means, weights_of
 from kc_core.training.tracing_network import KcDkt, TracerSettings, chances_of, fit_network
 
 
@@ -83,17 +83,20 @@ def test_changing_a_later_attempt_changes_no_earlier_prediction(predict):
 
 
 @pytest.mark.parametrize("rich", [True, False])
-def test_onnx_equals_torch_at_other_lengths(rich):
+def test_numpy_equals_torch(rich):
     layout, network, predict = fitted(KcDkt, rich)
-    tracer = Tracer(TracerCard(layout, True), export_networks([network], layout.encode(TRAINING[0])))
+    tracer = Tracer(TracerCard(layout, True), weights_of([network]))
     for attempts in TEST[0][:1], TEST[1], TEST[2] * 5:
         trace = tracer.trace(attempts[:-1], ["unknown", attempts[-1].problem])
         assert [*trace.before, *trace.afterwards.values()] == pytest.approx(predict([attempts]), abs=1e-4)
+    students = [TEST[2] * 2, [], TEST[0][:1], TEST[1]]
+    for attempts, trace in zip(students, tracer.trace_all(students, ["a"]), strict=True):
+        assert trace.before == pytest.approx(tracer.trace(attempts).before, abs=1e-4)
 
 
 def test_an_attempt_without_an_outcome_is_predicted_but_teaches_nothing():
     layout, network, _ = fitted(KcDkt, True)
-    tracer = Tracer(TracerCard(layout, True), export_networks([network], layout.encode(TRAINING[0])))
+    tracer = Tracer(TracerCard(layout, True), weights_of([network]))
     plain = tracer.trace(TEST[0]).before
     assert tracer.trace([TracedAttempt("a", None), TracedAttempt(None, True), *TEST[0]]).before == [
         plain[0],

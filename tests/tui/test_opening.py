@@ -107,4 +107,4 @@ def test_the_command_explains_misuse(arguments, message, capsys):
 def test_start_up_imports_nothing_slow():
     code = "import sys, kc_tui.__main__, kc_tui.app; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"torch", "pandas", "openpyxl", "yaml", "plotext", "onnxruntime", "kc_core.hints.hinter"} & set(modules)
+    assert not {"torch", "pandas", "openpyxl", "yaml", "plotext", "kc_core.hints.hinter"} & set(modules)
