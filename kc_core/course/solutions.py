@@ -17,7 +17,7 @@ from kc_core.model.model import Model
 from kc_core.model.own_method import find_unit, loosened, shared_signatures
 from kc_core.model.problems import Problem, Problems
 from kc_core.model.recognition import name_points
-from kc_core.model.tracer import TRACER, TRACER_NETWORK
+from kc_core.model.tracer import tracer_files
 from kc_core.progress import Progress, silent
 
 LAYOUT = "it needs one subfolder of .java files for each problem"
@@ -51,7 +51,7 @@ def _only_for(model: Model, keys: Sequence[str]) -> Model:
     networks = model.networks.keeping(keys)
     files = networks.to_files() | model.kcs.keeping(keys).to_files() | model.repertoire.keeping(keys).to_files()
     if any(map(networks.knows, keys)):
-        files |= {name: model.files[name] for name in (TRACER, TRACER_NETWORK)}
+        files |= tracer_files(model.files)
     return Model(replace(model.manifest, validation={}), files)
 
 

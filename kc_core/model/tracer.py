@@ -76,3 +76,8 @@ class Tracer:
         if self.card.layout.rich:
             logits = [own + dkt.skip(net, facts, cells) for own, net in zip(logits, self._networks, strict=True)]
         return np.asarray(self._networks[0].sigmoid(np.mean(logits, 0)))
+
+
+def tracer_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those of a model's files that are KC-DKT's."""
+    return {name: files[name] for name in (TRACER, TRACER_WEIGHTS, _FORMAT_1_WEIGHTS) if name in files}
