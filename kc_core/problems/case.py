@@ -31,6 +31,9 @@ class Result:
     outcome: Outcome
     describe: Callable[[], str]  # in a student's words: "f(65, true) returns 1; expected 0"
     suspects: tuple[Node, ...] = ()  # the prints or methods that gave the wrong answer, where the example can tell
+    got: str = ""  # the line or value that differs, as Java prints it
+    expected: str = ""
+    missing: str = ""  # a member that the example needs and the program does not have
 
 
 class Case(ABC):
