@@ -173,7 +173,109 @@ CONSTRUCTS = {
         "calling a method recursively", "Each call must move closer to a base case, and its result must be used."
     ),
 }
+# Each with the construct that such code showed in format 1, whose models know only those above.
+_ADDED = {
+    "comparing/null": (
+        "comparing/constant",
+        Construct("checking for null", "Test for null before using an object that may be missing."),
+    ),
+    "loops/each": (
+        "loops",
+        Construct("going through every item", "A for-each loop visits each item once, in order, with no index."),
+    ),
+    "loops/exit": (
+        "loops",
+        Construct(
+            "leaving a loop with break", "break ends the loop at once, so check what has and has not been done by then."
+        ),
+    ),
+    "loops/skip": (
+        "loops",
+        Construct("skipping a pass with continue", "continue leaves out the rest of this pass, and the loop goes on."),
+    ),
+    "input": ("methods", Construct("reading input", "Read each value once, in the order in which it is typed.")),
+    "input/read": (
+        "methods",
+        Construct("reading the next input", "Each read uses up one line or word, so keep what it gives in a variable."),
+    ),
+    "input/number": (
+        "methods",
+        Construct(
+            "turning text into a number", "Convert text only once you know that it is a number, to the right type."
+        ),
+    ),
+    "input/more": (
+        "methods",
+        Construct(
+            "checking for more input", "Ask whether there is more before each read, and read once for each asking."
+        ),
+    ),
+    "input/open": (
+        "methods",
+        Construct("opening the input", "Make one reader for the keyboard or the file, and do all the reading with it."),
+    ),
+    "output": ("methods", Construct("printing", "Print what is asked for, as often as it is asked for, and in order.")),
+    "output/text": (
+        "methods",
+        Construct(
+            "printing a message", "Check the words, and which cases reach this line; println also ends the line."
+        ),
+    ),
+    "output/value": (
+        "methods",
+        Construct("printing a result", "Print the right value, once it is ready; + joins text from left to right."),
+    ),
+    "objects": (
+        "methods",
+        Construct("using objects", "Each object has its own fields, and its methods read or change them."),
+    ),
+    "objects/new": (
+        "methods",
+        Construct("making an object", "new runs a constructor; pass its arguments in the order that it declares them."),
+    ),
+    "objects/call": (
+        "methods",
+        Construct("calling an object's method", "Call the method on the right object, and use what it returns."),
+    ),
+    "objects/field": (
+        "variables",
+        Construct("using a field", "A field keeps its value between calls; this.name is the field, not the parameter."),
+    ),
+    "objects/field/start": (
+        "variables",
+        Construct("setting up a field", "The constructor must give every field its first value."),
+    ),
+    "objects/field/change": (
+        "variables",
+        Construct("changing a field", "Change the field itself, by the right amount, and only when that is allowed."),
+    ),
+    "objects/text": (
+        "strings/build",
+        Construct("describing an object in toString", "toString returns the text, with each field in its place."),
+    ),
+    "objects/type": (
+        "methods",
+        Construct("checking and casting a type", "Test an object with instanceof before you cast it to a class."),
+    ),
+    "collections/list/add": (
+        "collections/list",
+        Construct("adding to a list", "Add the right item, once, to a list that has been made."),
+    ),
+    "collections/list/size": (
+        "collections/list",
+        Construct("checking a list's size", "The last position is size() - 1, and an empty list has none."),
+    ),
+    "methods/exception": (
+        "methods",
+        Construct("throwing and catching exceptions", "An exception skips the rest of the code, up to a catch for it."),
+    ),
+}
+CONSTRUCTS |= {key: construct for key, (_, construct) in _ADDED.items()}
 TOPICS = tuple(key for key in CONSTRUCTS if "/" not in key)
+
+
+def in_format_1(key: str) -> str:
+    return _ADDED[key][0] if key in _ADDED else key
 
 
 def lineage(key: str) -> list[str]:
