@@ -14,7 +14,7 @@ from kc_core.mastery.afm import fit_afm
 from kc_core.mastery.curves import learning_curves
 from kc_core.mastery.results import Category, Curve
 from kc_core.training.clustering import elbow
-from kc_core.training.pipeline import fit_networks
+from kc_core.training.networks import fit_networks
 
 
 def measure_kcs(trial: Trial) -> Measured:

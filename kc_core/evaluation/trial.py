@@ -20,7 +20,7 @@ from kc_core.model.sann import Reading, Sann
 from kc_core.model.vae import Vae
 from kc_core.training.admission import admitted, check_enough
 from kc_core.training.clustering import Clusters
-from kc_core.training.pipeline import fit_networks
+from kc_core.training.networks import fit_networks
 from kc_core.training.recipes import Recipe
 
 
