@@ -13,8 +13,9 @@ from msgspec.structs import replace
 
 from benchmarks.simulation.students import simulate
 from benchmarks.timing import Row, show
-from kc_core.course.build import Evidence, learn_course, learn_examples
+from kc_core.course.build import learn_course, learn_examples
 from kc_core.course.corpus import Corpus, Sample, build_corpus, by_problem
+from kc_core.course.evidence import Evidence
 from kc_core.exports.reader import read_export
 from kc_core.hints.checking import check_examples
 from kc_core.hints.results import State

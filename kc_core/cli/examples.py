@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from kc_core.behaviour.examples import Example, ExampleError, call_text, java_literal, parse_call, parse_value
-from kc_core.course import edits
+from kc_core.course.methods import edits
 from kc_core.errors import KcError
 from kc_core.model.folder import load_model, save_model, shipped_folder
 from kc_core.model.problems import Problem, Problems
@@ -46,7 +46,10 @@ def list_examples(
         lines = [f"{problem.key:{width}}  {_summary(problem)}" for problem in problems]
     else:
         problem = _find(problems, key)
-        lines = [*_heading(problem), "", *(_example_line(problem, example) for example in problem.examples)]
+        lines = [*_heading(problem), "", *(example_line(problem, example) for example in problem.examples)]
+        if problem.doubtful:
+            lines += ["", "Doubtful, so failing one gives only a note:"]
+            lines += [example_line(problem, example) for example in problem.doubtful]
     typer.echo(printable("\n".join(lines)))
 
 
@@ -115,6 +118,12 @@ def any_order(context: typer.Context, key: KeyArgument, model: ModelOption = Non
     _edit(model or context.obj, out, key, edits.allow_any_order)
 
 
+@commands.command()
+def accept(context: typer.Context, key: KeyArgument, model: ModelOption = None, out: OutOption = None) -> None:
+    """Count the doubtful inputs as part of the problem, so that failing one gives a warning and not a note."""
+    _edit(model or context.obj, out, key, edits.accept_doubtful)
+
+
 def _edit(folder: Path | None, out: Path | None, key: str, change: Callable[[Problem], Problem]) -> None:
     destination = out or folder
     if destination is None or destination.resolve() == shipped_folder().resolve():
@@ -145,7 +154,7 @@ def _summary(problem: Problem) -> str:
         parts[0] += f" {source if problem.from_reference else f'agreed by {problem.solutions} students'}"
     if held_out := problem.validation:
         parts.append(f"on unseen students caught {held_out.caught}/{held_out.failing}")
-        parts[-1] += f", false alarms {held_out.false_alarms}/{held_out.passing}"
+        parts[-1] += f", and rejected {held_out.false_alarms}/{held_out.passing} that the course passed"
     return "; ".join([*parts, problem.note] if problem.note else parts)
 
 
@@ -154,10 +163,11 @@ def _heading(problem: Problem) -> list[str]:
     parameters = ", ".join(map(" ".join, zip(signature.parameters, problem.parameter_names, strict=True)))
     lines = [f"{signature.returns} {signature.name}({parameters})", _summary(problem)]
     lines += [f"Valid inputs: {condition}" for condition in problem.edits.conditions]
-    return lines + [f"The solutions suggest: {condition}" for condition in problem.inferred]
+    lines += [f"The solutions suggest: {condition}" for condition in problem.inferred]
+    return lines + [f"To rule on: {example_line(problem, q.example)}  ({q.reason})" for q in problem.questions]
 
 
-def _example_line(problem: Problem, example: Example) -> str:
+def example_line(problem: Problem, example: Example) -> str:
     signature = problem.signature
     effects = [] if signature.returns == "void" else [f"returns {java_literal(example.result, signature.returns)}"]
     if example.after is not None:

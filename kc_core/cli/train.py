@@ -1,5 +1,6 @@
 """kc train: make a model from a class export, reference solutions or both."""
 
+import shlex
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from kc_core.cli.examples import example_line
 from kc_core.cli.progress import showing_progress
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
@@ -23,6 +25,7 @@ from kc_core.terminal import printable
 app = typer.Typer()
 _TRAIN_EXTRA = ("torch", "sklearn", "javalang")
 MAX_SEED = 2**31
+MOST_QUESTIONS = 12
 
 
 class RecipeName(StrEnum):
@@ -94,7 +97,9 @@ def train(
     model = model.updated(depth=depth or (model.manifest.depth if export or earlier else Depth.PATTERN))
     save_model(model, out)
     learned = _learned(model) if export else []
-    typer.echo(printable("\n".join([*learned, *_contents(model), f"Saved the model in {out}."])))
+    typer.echo(
+        printable("\n".join([*learned, *_contents(model), f"Saved the model in {out}.", *_questions(model, out)]))
+    )
 
 
 def _check_train_extra() -> None:
@@ -133,4 +138,24 @@ def _contents(model: Model) -> list[str]:
         f"The model has {counted(len(problems), 'problem')} ({checked} with examples) "
         f"and {counted(len(model.kcs), 'KC')}; its hint depth is {model.manifest.depth}.",
         *(f"  {problem.key}: {problem.note}" for problem in problems if problem.note),
+    ]
+
+
+def _questions(model: Model, out: Path) -> list[str]:
+    """Every problem's first question comes before any problem's second."""
+    asked = [(rank, problem, each) for problem in model.problems for rank, each in enumerate(problem.questions)]
+    if not asked:
+        return []
+    shown = sorted(sorted(asked, key=lambda row: row[0])[:MOST_QUESTIONS], key=lambda row: row[1].key)
+    lines = [f"  {problem.key}: {example_line(problem, each.example)}  ({each.reason})" for _, problem, each in shown]
+    if len(asked) > len(shown):
+        lines.append(f"  and {len(asked) - len(shown)} more, which `kc examples list PROBLEM` shows")
+    where = f"--model {shlex.quote(str(out))}"
+    return [
+        "",
+        "Are these inputs part of the problem? Until you rule on them, they give students a note at most.",
+        *lines,
+        f"If one is:       kc examples add PROBLEM CALL RESULT {where}",
+        f"If all are:      kc examples accept PROBLEM {where}",
+        f"If they are not: kc examples narrow PROBLEM CONDITION {where}",
     ]

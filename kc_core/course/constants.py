@@ -34,6 +34,7 @@ class Constants:
     texts: Sequence[str]
     calls: frozenset[str]
     signed: bool  # whether the code expects negative numbers
+    seeks_divisors: bool = False  # whether it takes remainders by a variable
 
 
 def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors: int) -> Constants:
@@ -49,7 +50,8 @@ def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors:
         numbers=[float(value) for kind, value in weighted if kind == "number"],
         texts=[str(value) for kind, value in weighted if kind == "text"],
         calls=frozenset(str(value) for kind, value in shared if kind == "call"),
-        signed=4 * authors["signed", ""] > total,
+        signed=2 * authors["signed", ""] > total,
+        seeks_divisors=4 * authors["divisors", ""] > total,
     )
 
 
@@ -65,6 +67,8 @@ def _facts(unit: Unit) -> Iterator[Fact]:
             yield from _literal_facts(node)
         elif node.text in ("abs", "signum", "floorMod", "MIN_VALUE", "NEGATIVE_INFINITY"):
             yield "signed", ""
+        elif node.kind == "%" and node.parent and node.parent["right"].kind not in _TYPE_OF_LITERAL:
+            yield "divisors", ""
 
 
 def _literal_facts(literal: Node) -> Iterator[Fact]:

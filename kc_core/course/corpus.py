@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 
-from kc_core.course.twins import are_twins
+from kc_core.course.methods.twins import are_twins
 from kc_core.exports.submissions import Export, Submission
 from kc_core.hints.checking import check_examples
 from kc_core.hints.results import State

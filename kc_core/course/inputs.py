@@ -15,6 +15,7 @@ REAL = frozenset({"double", "Double", "float", "Float"})
 _CHARACTER = frozenset({"char", "Character"})
 _TEXT = frozenset({"String", "StringBuilder"})
 _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 7, 8)
+_PRIMES = (2, 3, 5, 7, 7, 11, 11, 13, 13, 17, 19)
 _SIDES = (1, 2, 2, 2, 3, 3, 3, 4)
 
 
@@ -42,15 +43,30 @@ class InputMaker:
         self._has_sequence = any(element_type(java_type) or java_type == "String" for java_type in parameters)
         self._palettes: list[Callable[[], list[int]]] = [self._tiny, self._tiny, self._small, self._small]
         self._palettes += [self._spread, self._progression, self._negative]
-        self._palettes += [self._negative] * self._signed
+        if self._signed:
+            self._palettes.append(self._negative)
+        if constants.seeks_divisors and not self._has_sequence:
+            self._palettes += [self._products, self._products]
         self._palettes += [self._boundaries] * 3 + [self._sums, self._around] if self._landmarks else []
-        self._palettes += [self._many_digits] * 2 * (10 in self._landmarks and not self._has_sequence)
+        if 10 in self._landmarks and not self._has_sequence:
+            self._palettes += [self._many_digits, self._many_digits]
         self._palette = [0]
         self._unused: list[int] = []
         self._made: Arguments = []
 
     def fresh(self) -> Arguments:
         self._begin([])
+        return self._all_arguments()
+
+    def large(self) -> Arguments:
+        """An input on which sums, products or powers may outgrow an int."""
+        self._begin([])
+        high = self._random.choice((20, 60, 3_000, 100_000, 2_000_000_000))
+        round_to = 10 ** max(0, len(str(high)) - 2)
+        self._palette, self._unused = [n // round_to * round_to for n in self._draw(high // 2, high)], []
+        return self._all_arguments()
+
+    def _all_arguments(self) -> Arguments:
         for java_type in self._types:
             self._made.append(self._argument(java_type))
         return self._made
@@ -183,6 +199,10 @@ class InputMaker:
     def _negative(self) -> list[int]:
         landmark = [-self._random.choice(self._landmarks)] if self._landmarks else []
         return self._draw(-9, self._random.choice((-1, 5, 9))) + landmark * self._signed
+
+    def _products(self) -> list[int]:
+        shared = self._random.choice(_PRIMES)
+        return [shared * self._random.choice((1, shared, *_PRIMES)) for _ in range(3)]
 
     def _progression(self) -> list[int]:
         start, step = self._random.randint(1, 10), self._random.randint(1, 4)

@@ -1,15 +1,55 @@
 """Small slips in passing code. Examples that expose them all also expose a fix that is only nearly right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
 
-from kc_core.behaviour.program import Program
+from kc_core.behaviour.program import Code, Hole, Program
+from kc_core.course.evidence import Compiled
+from kc_core.course.oracle import Candidate
+from kc_core.course.selection import Fault
 from kc_core.hints.repair.slips import slips
 from kc_core.java.edits import apply
 from kc_core.java.layout import is_statement, is_value
-from kc_core.java.syntax import Node
+from kc_core.java.rejections import Rejected
+from kc_core.java.syntax import Node, parse_expression, parse_statement
 from kc_core.java.units import Unit
 
 _OPTIONAL_STATEMENTS = frozenset({"expression_statement", "break_statement", "continue_statement", "if_statement"})
+
+
+def mutants(solutions: Sequence[Compiled], random: Random, most: int) -> list[Fault]:
+    """About `most` of them, at places drawn from all the solutions."""
+    places = [(each, *place) for each in solutions for place in mutations(each.unit, each.program).items()]
+    random.shuffle(places)
+    faults: list[Fault] = []
+    for solution, node, texts in places:
+        if len(faults) >= most:
+            break
+        faults += _mutants_at(solution.program, node, texts)
+    return faults
+
+
+def _mutants_at(program: Program, node: Node, texts: Sequence[str]) -> Iterator[Fault]:
+    try:
+        hole = program.open(node)
+    except Rejected:
+        return
+    for text in texts:
+        fragment = parse_expression(text) if hole.type else parse_statement(text)
+        try:
+            if fragment:
+                yield _fault_with(hole, hole.compile(fragment))
+        except Rejected:
+            continue
+
+
+def _fault_with(hole: Hole, code: Code) -> Fault:
+    def shows_on(candidate: Candidate[Any]) -> bool:
+        hole.code = code
+        return not candidate.case.passes(hole.program, candidate.steps)
+
+    return shows_on
 
 
 def mutations(unit: Unit, program: Program) -> dict[Node, list[str]]:

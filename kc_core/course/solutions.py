@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kc_core.course.build import Evidence, learn_examples
+from kc_core.course.build import learn_examples
 from kc_core.course.corpus import new_key
+from kc_core.course.evidence import Evidence
 from kc_core.errors import KcError, LimitError
 from kc_core.exports.submissions import Submission
 from kc_core.files import decode

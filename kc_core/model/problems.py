@@ -33,6 +33,14 @@ class Edits(msgspec.Struct, frozen=True, omit_defaults=True):
     removed: tuple[tuple[Value, ...], ...] = ()  # their arguments
     conditions: tuple[str, ...] = ()  # Java conditions that valid inputs meet
     any_order: bool = False
+    accepts_doubtful: bool = False
+
+
+class Question(msgspec.Struct, frozen=True):
+    """An input that only the instructor can say is part of the problem."""
+
+    example: Example
+    reason: str
 
 
 class Validation(msgspec.Struct, frozen=True):
@@ -59,12 +67,20 @@ class Problem(msgspec.Struct, frozen=True, eq=False, dict=True):
     validation: Validation | None = None
     edits: Edits = Edits()
     folder: str = ""  # the subfolder of its reference solutions
+    doubtful: tuple[Example, ...] = ()  # probably outside the problem
+    questions: tuple[Question, ...] = ()
+    missed_by_course: tuple[tuple[Value, ...], ...] = ()  # arguments of examples that code with full marks fails
     traits: dict[str, float] = {}  # for recognition: the share of students who wrote each literal, call and so on
 
     @property
     def strict_examples(self) -> tuple[Example, ...]:
-        """`examples` and many more, simplest first, for a fix to pass. Code that the course passes may fail one."""
+        """`examples` and many more, simplest first, for a fix to pass."""
         return self.confirmations or self.examples
+
+    def without_examples(self) -> Problem:
+        """All that says which problem this is, and the instructor's edits."""
+        kept = ("key", "signature", "parameter_names", "from_reference", "edits", "folder", "traits")
+        return Problem(**{field: getattr(self, field) for field in kept})
 
     @cached_property
     def suite(self) -> Suite:
@@ -73,7 +89,11 @@ class Problem(msgspec.Struct, frozen=True, eq=False, dict=True):
 
         source = Source.REFERENCE if self.from_reference else Source.CLASS
         is_exhaustive = set(self.signature.parameters) == {"boolean"}
-        return Suite(cases(self.examples), source, cases(self.confirmations), is_exhaustive=is_exhaustive)
+        alarming = cases(self.examples)
+        pairs = zip(alarming, self.examples, strict=True)
+        missed = frozenset(case for case, example in pairs if example.arguments in self.missed_by_course)
+        confirmations, doubtful = cases(self.confirmations), cases(self.doubtful)
+        return Suite(alarming, source, confirmations, doubtful, is_exhaustive, missed_by_course=missed)
 
 
 @dataclass(frozen=True)

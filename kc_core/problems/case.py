@@ -61,6 +61,7 @@ class Suite:
     doubtful: Sequence[Case] = ()  # perhaps outside the problem, so failing one is worth a note at most
     is_exhaustive: bool = False  # the cases are all the inputs that there are
     skipped: int = 0  # tests that cannot be run
+    missed_by_course: frozenset[Case] = frozenset()  # code that fails only these of `cases` may well get full marks
 
     @property
     def strict(self) -> Sequence[Case]:

@@ -41,14 +41,22 @@ def test_inputs_on_which_solutions_differ_are_left_out():
     bodies = ["return n % 2 == 1;", "return n % 2 != 0;", "return (n & 1) == 1;"]
     problem = only(submitted("1", [f"boolean odd(int n) {{ {body} }}" for body in bodies]))
     assert problem.inferred == ("n >= 0",)
-    assert min(example.arguments[0] for example in problem.examples) == 0
+    assert min(example.arguments[0] for example in problem.strict_examples) == 0
 
 
-def test_a_lucky_pass_does_not_veto_examples_that_many_failures_need():
-    right = [FEES[n % 3].replace("{ ", f"{{ int unused = {n % 2}; ", 1) for n in range(30)]
+def test_code_that_passed_by_luck_is_outvoted_and_the_course_is_known_to_miss_it():
     lucky = FEE.format("return age < 18 ? 5 : 12;")
-    wrong = [FEE.format(f"int v{n}; return age < 18 ? 5 : 12;") for n in range(12)]
-    assert state(wrong[0], only(submitted("1", [*right, lucky], wrong))) is State.FAILS
+    problem = only(submitted("1", [*FEES * 4, lucky], [FEE.format("return age < 67 ? 12 : 5;")]))
+    assert state(lucky, problem) is State.FAILS
+    assert (67,) in problem.missed_by_course
+    assert all(age >= 67 for (age,) in problem.missed_by_course)
+
+
+def test_an_input_that_many_read_in_another_way_is_left_to_the_instructor():
+    other_reading = FEE.format("return age < 18 || age > 67 ? 5 : 12;")
+    problem = only(submitted("1", [*FEES * 5, *[other_reading] * 3]))
+    assert state(other_reading, problem) is State.PASSES
+    assert problem.questions[0].example.arguments == (67,)
 
 
 def test_examples_that_cannot_tell_failing_from_passing_are_dropped():

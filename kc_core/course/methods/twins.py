@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from random import Random
 
-from kc_core.behaviour.program import compile_unit
 from kc_core.course.constants import shared_constants
+from kc_core.course.evidence import compile_distinct
 from kc_core.course.inputs import InputMaker, can_generate
-from kc_core.course.panel import Attempt, Panel
-from kc_core.java.rejections import Rejected
+from kc_core.course.methods.answers import STEPS, Answers
+from kc_core.course.oracle import MajorityOracle
 from kc_core.java.units import Signature, Unit
 from kc_core.model.recognition import SURE, name_points
 
@@ -17,22 +17,12 @@ INPUTS = 120
 
 def are_twins(signature: Signature, one: Sequence[Unit], other: Sequence[Unit]) -> bool:
     """From each label's passing solutions, which share a name and signature: by behaviour, or else by the name."""
-    groups = [_compiled(one), _compiled(other)]
+    groups = [compile_distinct({"": units[:COMPARED]})[0] for units in (one, other)]
     if not all(groups) or not all(map(can_generate, signature.parameters)):
         return name_points(signature.name) >= SURE
     maker = InputMaker(signature.parameters, shared_constants({"": [*one, *other]}, 1), Random(0))
     inputs = [maker.fresh() for _ in range(INPUTS)]
-    first, second = (Panel(signature, group, inputs) for group in groups)
+    first, second = (Answers(signature, group, inputs) for group in groups)
     calm = [each for at, each in enumerate(inputs) if not first.trouble[at] and not second.trouble[at]]
-    trials = [trial for arguments in calm if (trial := first.propose(arguments))]
-    return bool(trials) and all(second.dissenters(trial) is not None for trial in trials)
-
-
-def _compiled(units: Sequence[Unit]) -> list[Attempt]:
-    attempts = []
-    for unit in units[:COMPARED]:
-        try:
-            attempts.append(Attempt(unit, compile_unit(unit), 1))
-        except Rejected:
-            continue
-    return attempts
+    cases = [call.case for arguments in calm if (call := first.propose(arguments))]
+    return bool(cases) and all(map(MajorityOracle(groups[1], True, STEPS).agrees, cases))

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from kc_core.behaviour.examples import Example, ExampleError, Value, call_text
-from kc_core.course.conditions import Condition
 from kc_core.course.inputs import element_type
-from kc_core.course.simplicity import complexity
+from kc_core.course.methods.conditions import Condition
 from kc_core.model.problems import Edits, Problem
 
 
@@ -17,13 +16,21 @@ def with_edits(problem: Problem, edits: Edits) -> Problem:
     overridden = [*edits.removed, *(example.arguments for example in edits.added)]
     any_order = edits.any_order or any(example.any_order for example in problem.examples)
 
-    def edited(examples: Sequence[Example]) -> tuple[Example, ...]:
-        kept = (e for e in examples if e.arguments not in overridden and all(c.holds(e.arguments) for c in conditions))
-        ordered = sorted([*edits.added, *kept], key=lambda example: complexity(example.arguments))
-        return tuple(replace(example, any_order=any_order) for example in ordered)
+    def stands(example: Example) -> bool:
+        return example.arguments not in overridden and all(each.holds(example.arguments) for each in conditions)
 
-    examples, confirmations = edited(problem.examples), problem.confirmations and edited(problem.confirmations)
-    return replace(problem, examples=examples, confirmations=confirmations, edits=edits)
+    def edited(examples: Sequence[Example], added: Sequence[Example] = edits.added) -> tuple[Example, ...]:
+        return tuple(replace(example, any_order=any_order) for example in (*added, *filter(stands, examples)))
+
+    accepted, doubtful = (problem.doubtful, ()) if edits.accepts_doubtful else ((), problem.doubtful)
+    return replace(
+        problem,
+        examples=edited((*problem.examples, *accepted)),
+        confirmations=problem.confirmations and edited((*problem.confirmations, *accepted)),
+        doubtful=edited(doubtful, ()),
+        questions=tuple(q for q in problem.questions if stands(q.example) and q.example not in accepted),
+        edits=edits,
+    )
 
 
 def add_example(problem: Problem, example: Example) -> Problem:
@@ -38,7 +45,8 @@ def add_example(problem: Problem, example: Example) -> Problem:
 
 
 def remove_example(problem: Problem, arguments: Sequence[Value]) -> Problem:
-    if all(example.arguments != arguments for example in problem.examples):
+    known = (*problem.strict_examples, *problem.doubtful, *(question.example for question in problem.questions))
+    if all(example.arguments != arguments for example in known):
         raise ExampleError(f"{call_text(problem.signature, arguments)} is not an example of {problem.key}")
     added = tuple(other for other in problem.edits.added if other.arguments != arguments)
     return with_edits(problem, replace(problem.edits, added=added, removed=(*problem.edits.removed, tuple(arguments))))
@@ -60,6 +68,11 @@ def narrow(problem: Problem, text: str) -> Problem:
 def widen(problem: Problem) -> Problem:
     """Forget the conditions. The examples that they removed come back with the next training."""
     return with_edits(problem, replace(problem.edits, conditions=()))
+
+
+def accept_doubtful(problem: Problem) -> Problem:
+    """The inputs that seemed to be outside the problem are part of it, so failing one is a fault."""
+    return with_edits(problem, replace(problem.edits, accepts_doubtful=True))
 
 
 def allow_any_order(problem: Problem) -> Problem:

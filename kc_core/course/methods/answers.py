@@ -1,85 +1,67 @@
-"""A problem's passing solutions, asked together what each input should give."""
+"""What counts as a method's answer, found by running its solutions side by side, and the answer to each input."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from kc_core.behaviour.examples import Example, Outcome, Value, agrees, same_value
-from kc_core.behaviour.program import Case, Program
-from kc_core.course.conditions import leaves
+from kc_core.course.evidence import Compiled
 from kc_core.course.inputs import Arguments, element_type
-from kc_core.java.units import Signature, Unit
+from kc_core.course.methods.conditions import leaves
+from kc_core.course.oracle import Candidate
+from kc_core.java.units import Signature
+from kc_core.problems.calls import CallCase
 
 STEPS = 4_000  # far below a student's budget, so that a slower right answer is never taken for an endless one
-SOUNDED = 20  # how many solutions settle what counts as the same answer
+COMPARED = 20  # how many solutions settle what counts as the same answer
 LEAST_HUGE = 50_000
+LARGEST_LONG = 2**53  # right code may work in doubles, which are exact up to here
+
+Call = Candidate[Example]
 
 
-@dataclass(eq=False)
-class Attempt:
-    """One distinct piece of code, compiled."""
-
-    unit: Unit
-    program: Program
-    weight: int  # how many authors wrote it
-    score: float = 1.0
-
-
-@dataclass(eq=False)
-class Trial:
-    """An input with the answer that the most typical solution gives."""
-
-    example: Example
-    case: Case
-    steps: int  # enough for any code that works like that solution
-
-
-class Panel:
-    def __init__(self, signature: Signature, solutions: Sequence[Attempt], inputs: Sequence[Arguments]) -> None:
-        """The solutions are sounded out on `inputs`."""
-        self.solutions = list(solutions)
-        self.doubted: dict[Attempt, None] = {}  # those that have dissented
+class Answers:
+    def __init__(self, signature: Signature, solutions: Sequence[Compiled], inputs: Sequence[Arguments]) -> None:
+        """The solutions are compared on `inputs`."""
         self.signature = signature
-        sounded = self.solutions[:SOUNDED]
-        outcomes = [[attempt.program.run(arguments, STEPS) for attempt in sounded] for arguments in inputs]
+        compared = solutions[:COMPARED]
+        outcomes = [[solution.program.run(arguments, STEPS) for solution in compared] for arguments in inputs]
         self._exploding = [each for each, row in zip(inputs, outcomes, strict=True) if _explodes(each, row[0])]
         self._checks_after = self._must_modify(inputs, outcomes)
         self._checks_printing = signature.returns == "void" and not self._checks_after
         self.any_order = self._order_is_free(outcomes)
         self.has_effect = not self._checks_printing or any(each.printed for row in outcomes for each in row)
         majorities = [self._majority(arguments, row) for arguments, row in zip(inputs, outcomes, strict=True)]
-        self.trouble = [1 - len(majority) / len(sounded) for majority in majorities]
+        # The share of solutions that throw or differ. An input that is merely too large is no sign of a precondition.
+        self.trouble = [
+            0.0 if row[0].exhausted or self._is_too_large(arguments, row[0]) else 1 - len(majority) / len(compared)
+            for arguments, row, majority in zip(inputs, outcomes, majorities, strict=True)
+        ]
         # Those most often in the majority come first.
-        self.typical = sorted(sounded, key=lambda one: -sum(sounded.index(one) in agreeing for agreeing in majorities))
+        self.typical = sorted(compared, key=lambda one: -sum(compared.index(one) in group for group in majorities))
 
-    def propose(self, arguments: Arguments) -> Trial | None:
-        leader = self.typical[0].program
-        example = self._example(arguments, leader.run(arguments, STEPS))
-        return Trial(example, leader.case(example), min(STEPS, 100 + 20 * leader.steps_used)) if example else None
+    def propose(self, arguments: Arguments) -> Call | None:
+        """The input with the most typical solution's answer, if that is of use."""
+        outcome = self.typical[0].program.run(arguments, STEPS)
+        return self._candidate(self._example(arguments, outcome))
 
-    def dissenters(self, trial: Trial, most: int = 0, asked: int | None = None) -> list[Attempt] | None:
-        """The solutions that do not give the trial's answer, or None where they weigh more than `most`."""
-        found = []
-        for position, attempt in enumerate(self.solutions[:asked]):
-            if not attempt.program.passes(trial.case, STEPS) and _is_judged(attempt, trial):
-                found.append(attempt)
-                self.doubted[attempt] = None
-                # Dissenters are few and dissent often, so asking them first ends most polls at once.
-                self.solutions.insert(0, self.solutions.pop(position))
-                most -= attempt.weight
-                if most < 0:
-                    return None
-        return found
+    def propose_beyond_int(self, arguments: Arguments) -> Call | None:
+        """The same where the answer needs a long, which `propose` takes for an explosion."""
+        outcome = self.typical[0].program.run(arguments, STEPS)
+        if outcome.returned and 2**31 <= _magnitude(list(leaves(outcome.result))) <= LARGEST_LONG:
+            return self._candidate(Example(tuple(arguments), outcome.result, any_order=self.any_order))
+        return None
 
-    def seat(self, solutions: Sequence[Attempt]) -> None:
-        """Only these have a say from now on."""
-        self.solutions = sorted(solutions, key=lambda attempt: attempt not in self.doubted)
+    def _candidate(self, example: Example | None) -> Call | None:
+        steps = min(STEPS, 100 + 20 * self.typical[0].program.steps_used)
+        return Candidate(example, CallCase(self.signature, example), steps) if example else None
+
+    def _is_too_large(self, arguments: Arguments, outcome: Outcome) -> bool:
+        may_have_wrapped = any(_lies_beyond(arguments, smaller) for smaller in self._exploding)
+        return may_have_wrapped or _explodes(arguments, outcome)
 
     def _example(self, arguments: Arguments, outcome: Outcome) -> Example | None:
-        if not outcome.returned or _is_extreme(arguments, outcome, self.signature):
-            return None
-        if any(_lies_beyond(arguments, smaller) for smaller in self._exploding):  # it may have wrapped round to 0
+        if not outcome.returned or _is_extreme(outcome, self.signature) or self._is_too_large(arguments, outcome):
             return None
         after = (outcome.after or tuple(arguments)) if self._checks_after else None
         printed = outcome.printed if self._checks_printing else None
@@ -122,25 +104,18 @@ class Panel:
         return comparable >= 5 and max(reorderings) >= 0.2 * comparable
 
 
-def _is_judged(attempt: Attempt, trial: Trial) -> bool:
-    outcome = attempt.program.run(trial.example.arguments, STEPS)
-    return outcome.exhausted or not outcome.abstained
-
-
 def _is_scratch_work(before: Arguments, outcome: Outcome) -> bool:
     """Whether the arguments were only sorted, or used to build the result in."""
     pairs = zip(before, outcome.after or before, strict=True)
     return all(new in (old, outcome.result) or (isinstance(old, list) and new == sorted(old)) for old, new in pairs)
 
 
-def _is_extreme(arguments: Arguments, outcome: Outcome, signature: Signature) -> bool:
-    """Answers that overflow, explode or are not finite say more of the machine than of the problem."""
+def _is_extreme(outcome: Outcome, signature: Signature) -> bool:
+    """Answers that are very long or not finite say more of the machine than of the problem."""
     answer: list[Any] = list(leaves([outcome.result, outcome.after or ()]))
     if len(answer) > 200 or len(outcome.printed) > 400 or any(isinstance(v, str) and len(v) > 200 for v in answer):
         return True
-    if "String" not in signature.returns and any(value in ("NaN", "Infinity", "-Infinity") for value in answer):
-        return True
-    return _explodes(arguments, outcome)
+    return "String" not in signature.returns and any(value in ("NaN", "Infinity", "-Infinity") for value in answer)
 
 
 def _explodes(arguments: Arguments, outcome: Outcome) -> bool:

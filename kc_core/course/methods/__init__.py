@@ -1,0 +1,1 @@
+"""Examples for a problem that is one method."""
