@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kc_core.behaviour.examples import Example, Outcome, Value, agrees, same_value
-from kc_core.course.evidence import Compiled
+from kc_core.course.evidence import Compiled, count_authors
 from kc_core.course.inputs import Arguments, element_type
 from kc_core.course.methods.conditions import leaves
 from kc_core.course.oracle import Candidate
@@ -32,10 +32,11 @@ class Answers:
         self.any_order = self._order_is_free(outcomes)
         self.has_effect = not self._checks_printing or any(each.printed for row in outcomes for each in row)
         majorities = [self._majority(arguments, row) for arguments, row in zip(inputs, outcomes, strict=True)]
+        shares = [count_authors(compared[at] for at in group) / count_authors(compared) for group in majorities]
         # The share of solutions that throw or differ. An input that is merely too large is no sign of a precondition.
         self.trouble = [
-            0.0 if row[0].exhausted or self._is_too_large(arguments, row[0]) else 1 - len(majority) / len(compared)
-            for arguments, row, majority in zip(inputs, outcomes, majorities, strict=True)
+            0.0 if row[0].exhausted or self._is_too_large(arguments, row[0]) else 1 - share
+            for arguments, row, share in zip(inputs, outcomes, shares, strict=True)
         ]
         # Those most often in the majority come first.
         self.typical = sorted(compared, key=lambda one: -sum(compared.index(one) in group for group in majorities))
