@@ -103,10 +103,12 @@ def _tally(submissions: Iterable[Submission]) -> list[_Tally]:
             found = [(method, method.unit()) for method in outline(submission.code) if not _is_test(method)]
         except LimitError:
             continue
-        workers = {method.name for method, unit in found if unit and not _drives(unit)}
+        workers = {method.name for method, unit in found if unit and not is_driver(unit.signature)}
         for method, unit in found:
             if unit:
-                tally = tallies.setdefault(loosened(unit.signature), _Tally(unit.signature, drives=_drives(unit)))
+                tally = tallies.setdefault(
+                    loosened(unit.signature), _Tally(unit.signature, drives=is_driver(unit.signature))
+                )
                 tally.texts[submission.student].add("".join(unit.text.split()))
                 if (method.callers - {method.name}) & workers:
                     tally.helping.add(submission.student)
@@ -117,6 +119,5 @@ def _is_test(method: Method) -> bool:
     return bool(_TEST.match(method.unit_text))
 
 
-def _drives(unit: Unit) -> bool:
-    signature = unit.signature
+def is_driver(signature: Signature) -> bool:
     return signature.returns == "void" and (signature.name == "main" or not signature.parameters)

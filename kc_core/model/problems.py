@@ -5,95 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
+from operator import attrgetter
 from statistics import median_high
 
 import msgspec
 
-from kc_core.behaviour.examples import Example, Value
 from kc_core.errors import ModelError
 from kc_core.exports.submissions import Submission
 from kc_core.java.units import Signature, Unit
 from kc_core.model.own_method import Missing, by_label, find_unit, loosened, shared_signatures, voters
-from kc_core.model.recognition import Recognition, recognise, share_passed
-from kc_core.problems.calls import CallCase
-from kc_core.problems.case import Case, Source, Suite
+from kc_core.model.problem import Problem as Problem
+from kc_core.model.recognition import Recognition, is_named_after, letters, recognise, share_passed
 
 PROBLEMS = "problems.json"
 POLLED = 7
 SOLVES = 0.9  # the share of a problem's examples that a right solution passes at the least
 SOLVES_REFERENCE = 0.6  # lower, since such examples may break preconditions
-
-
-class Edits(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What an instructor changed with `kc examples`. It is applied again whenever the examples are learned anew."""
-
-    added: tuple[Example, ...] = ()
-    removed: tuple[tuple[Value, ...], ...] = ()  # their arguments
-    conditions: tuple[str, ...] = ()  # Java conditions that valid inputs meet
-    any_order: bool = False
-    accepts_doubtful: bool = False
-
-
-class Question(msgspec.Struct, frozen=True):
-    """An input that only the instructor can say is part of the problem."""
-
-    example: Example
-    reason: str
-
-
-class Validation(msgspec.Struct, frozen=True):
-    """Counts of distinct submissions by students who had no part in choosing the examples."""
-
-    failing: int
-    caught: int
-    passing: int
-    false_alarms: int
-
-
-class Problem(msgspec.Struct, frozen=True, eq=False, dict=True):
-    """Problems compare and hash by identity; across models, compare their keys."""
-
-    key: str
-    signature: Signature
-    parameter_names: tuple[str, ...]
-    examples: tuple[Example, ...] = ()  # simplest first
-    from_reference: bool = False  # the examples come from reference solutions, not from a class's agreement
-    confirmations: tuple[Example, ...] = ()  # see `strict_examples`
-    solutions: int = 0  # how many authors' solutions stand behind the examples
-    note: str = ""  # why there are no examples, or what is doubtful about them
-    inferred: tuple[str, ...] = ()  # conditions on the inputs outside which the solutions part ways
-    validation: Validation | None = None
-    edits: Edits = Edits()
-    folder: str = ""  # the subfolder of its reference solutions
-    doubtful: tuple[Example, ...] = ()  # probably outside the problem
-    questions: tuple[Question, ...] = ()
-    missed_by_course: tuple[tuple[Value, ...], ...] = ()  # arguments of examples that code with full marks fails
-    traits: dict[str, float] = {}  # for recognition: the share of students who wrote each literal, call and so on
-
-    @property
-    def strict_examples(self) -> tuple[Example, ...]:
-        """`examples` and many more, simplest first, for a fix to pass."""
-        return self.confirmations or self.examples
-
-    def without_examples(self) -> Problem:
-        """All that says which problem this is, and the instructor's edits."""
-        kept = ("key", "signature", "parameter_names", "from_reference", "edits", "folder", "traits")
-        return Problem(**{field: getattr(self, field) for field in kept})
-
-    @cached_property
-    def suite(self) -> Suite:
-        def cases(examples: Sequence[Example]) -> list[Case]:
-            return [CallCase(self.signature, example, self.from_reference) for example in examples]
-
-        source = Source.REFERENCE if self.from_reference else Source.CLASS
-        is_exhaustive = set(self.signature.parameters) == {"boolean"}
-        alarming = cases(self.examples)
-        pairs = zip(alarming, self.examples, strict=True)
-        missed = frozenset(case for case, example in pairs if example.arguments in self.missed_by_course)
-        confirmations, doubtful = cases(self.confirmations), cases(self.doubtful)
-        return Suite(alarming, source, confirmations, doubtful, is_exhaustive, missed_by_course=missed)
 
 
 @dataclass(frozen=True)
@@ -152,9 +80,27 @@ class Problems:
         ]
         return tuple(sorted(fitting, key=lambda problem: problem.signature.name != wanted.name))
 
-    def recognise(self, unit: Unit, run: bool = True) -> Recognition:
-        """With `run` off, the code's behaviour is not among the clues."""
-        return recognise(unit, self._namesakes(unit.signature), run)
+    def named(self, name: str) -> list[Problem]:
+        """What a user may mean: a key, a folder, or a method."""
+        for name_of in (attrgetter("key"), attrgetter("folder"), attrgetter("signature.name")):
+            for spelling in (str, letters):
+                if found := [problem for problem in self if spelling(name_of(problem)) == spelling(name) != ""]:
+                    return found
+        return []
+
+    def in_folder(self, folders: Sequence[str]) -> list[Problem]:
+        """The problems that the nearest of these folders to be named after any is named after."""
+        for folder in folders:
+            if found := [problem for problem in self if is_named_after(folder, problem.folder)]:
+                longest = max(len(problem.folder) for problem in found)
+                return [problem for problem in found if len(problem.folder) == longest]
+        return []
+
+    def recognise(self, unit: Unit, run: bool = True, folders: Sequence[str] = ()) -> Recognition:
+        """For a method. With `run` off, the code's behaviour is not among the clues."""
+        namesakes = self._namesakes(unit.signature)
+        own = self.in_folder(folders) if namesakes else []
+        return recognise(unit, [each for each in namesakes if each in own] if own else namesakes, run, bool(own))
 
     def solved_by(self, solutions: Sequence[Unit]) -> Problem | None:
         """The problem that these right solutions solve. A namesake whose examples they fail is another problem."""

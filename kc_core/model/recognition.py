@@ -1,7 +1,8 @@
 """Whether a method is an attempt at a known problem that has its name and signature.
 
-Clues add up to points: how much the name says, the parameters' and the class's names, whether the code is made of
-what the class's was, and, only where those leave doubt, whether it gives the problem's answers.
+Clues add up to points: how much the name says, the parameters', class's and folder's names, whether the code is made
+of what the class's was, and, only where those leave doubt, whether it gives the problem's answers. A name alone is
+never enough, since another course may have set another exercise under it.
 """
 
 from __future__ import annotations
@@ -9,19 +10,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kc_core.behaviour.examples import Example, Outcome, agrees
 from kc_core.java.rejections import Rejected
 from kc_core.java.units import Unit
-from kc_core.model.traits import class_trait, likeness, traits_of
-
-if TYPE_CHECKING:
-    from kc_core.model.problems import Problem
+from kc_core.model.problem import Problem
+from kc_core.model.traits import class_trait, has_other_numbers, likeness, traits_of
 
 SURE = 2.0  # points from which a method is judged as the problem
 POSSIBLE = 0.0  # and from which the student is offered it
 CLEAR_LEAD = 1.5
+CHANCE = 0.15  # of agreement beyond chance, which code for another exercise may reach by luck
 PROBES = 16
 PROBE_STEPS = 5_000
 
@@ -45,17 +45,18 @@ class Recognition(NamedTuple):
     candidates: tuple[Problem, ...] = ()  # only where the code cannot settle it, so the student may choose
 
 
-def recognise(unit: Unit, namesakes: Sequence[Problem], run: bool = True) -> Recognition:
+def recognise(unit: Unit, namesakes: Sequence[Problem], run: bool = True, is_in_folder: bool = False) -> Recognition:
+    """`is_in_folder` says that the code's folder is named after these problems."""
     if not namesakes:
         return Recognition(None)
     traits = traits_of(unit)
-    points = {problem: _written_points(unit, traits, problem) for problem in namesakes}
+    points = {problem: _written_points(unit, traits, problem) + 3 * is_in_folder for problem in namesakes}
     if run and not unit.is_stub and (len(points) > 1 or max(points.values()) < SURE):
         for problem, answers in zip(namesakes, _probe(unit, namesakes), strict=False):
             points[problem] += 5 * _agreement_beyond_chance(problem, answers)
     best, *others = sorted(points, key=points.__getitem__, reverse=True)
     rivals = [other for other in others if points[best] - points[other] < CLEAR_LEAD]
-    if points[best] >= SURE and not rivals:
+    if points[best] >= SURE and not rivals and (is_in_folder or not _is_other_exercise(unit, traits, best, run)):
         return Recognition(best)
     return Recognition(None, tuple(problem for problem in (best, *others) if points[problem] >= POSSIBLE))
 
@@ -71,13 +72,42 @@ def name_points(name: str) -> float:
     return 0.0 if all(map(_EMPTY_WORDS.fullmatch, words)) else 1.5 if all(map(_VAGUE_WORDS.fullmatch, words)) else 4.5
 
 
+def letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def is_named_after(folder: str, name: str) -> bool:
+    """Also where the folder's name has more before it, as `week1-05.Greeting` has. A bare number names nothing."""
+    starts = [0, *(match.end() for match in re.finditer(r"[\W_]+", folder))]
+    wanted = letters(name)
+    return bool(wanted) and not wanted.isdecimal() and any(letters(folder[start:]) == wanted for start in starts)
+
+
+def _is_other_exercise(unit: Unit, traits: set[str], problem: Problem, run: bool) -> bool:
+    """Whether it could be a right answer to a namesake: one with other limits, or one that agrees only by chance."""
+    if unit.is_stub or _is_in_own_class(unit, problem):
+        return False
+    has_other_limits = has_other_numbers(traits, problem.traits)
+    if not has_other_limits and unit.parameter_names == problem.parameter_names:
+        return False
+    answers = next(iter(_probe(unit, [problem])), []) if run else []
+    if not answers:
+        return has_other_limits or (not run and not problem.from_reference)
+    if any(outcome.exception or outcome.endless for _, outcome in answers):
+        return False
+    return has_other_limits or _agreement_beyond_chance(problem, answers) < CHANCE
+
+
+def _is_in_own_class(unit: Unit, problem: Problem) -> bool:
+    is_named_alike = letters(unit.owner) == letters(problem.folder) or class_trait(unit) in problem.traits
+    return is_named_alike and unit.owner not in _USUAL_CLASSES
+
+
 def _written_points(unit: Unit, traits: set[str], problem: Problem) -> float:
     points = name_points(problem.signature.name)
     if unit.parameter_names == problem.parameter_names:
         points += 0.5 if all(len(name) < 2 or name in _USUAL_PARAMETERS for name in unit.parameter_names) else 2.0
-    if unit.owner not in _USUAL_CLASSES:
-        is_named_alike = _letters(unit.owner) == _letters(problem.folder) or class_trait(unit) in problem.traits
-        points += 3.0 * is_named_alike
+    points += 3.0 * _is_in_own_class(unit, problem)
     if problem.traits and not unit.is_stub:
         typical, novel = likeness(traits, problem.traits)
         points += max(-3.0, 3.5 * typical - 6 * novel - 1.25)
@@ -105,7 +135,3 @@ def _agreement_beyond_chance(problem: Problem, answers: Sequence[tuple[Example, 
     given = Counter(repr((outcome.result, example.after)) for example, outcome in answers)
     chance = sum(given[repr((example.result, example.after))] for example, _ in answers) / len(answers) ** 2
     return max(0.0, (observed - chance) / (1 - chance)) if chance < 1 else observed
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).casefold()

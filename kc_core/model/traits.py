@@ -9,6 +9,7 @@ from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 
 TYPICAL_SHARE = 0.5
+_USUAL_SHARE = 0.2
 RARE_SHARE = 0.03
 LONGEST_LITERAL = 16
 PRINTING_CALLS = frozenset({"print", "println", "printf"})
@@ -77,6 +78,21 @@ def likeness(traits: set[str], shared: Mapping[str, float]) -> tuple[float, floa
     novel = sum(_weight(trait) for trait in sorted(traits) if trait not in shared)
     # The constants keep a trait or two from settling anything.
     return (present + 0.25) / (sum(typical.values()) + 0.5), novel / (sum(map(_weight, sorted(traits))) + 1)
+
+
+def has_other_numbers(traits: set[str], shared: Mapping[str, float]) -> bool:
+    """Whether the code has none of the limits that most students write, even off by one, and others instead."""
+    own = _limits(traits)
+    typical = _limits(trait for trait, share in shared.items() if share >= TYPICAL_SHARE)
+    usual = _limits(trait for trait, share in shared.items() if share >= _USUAL_SHARE)
+    is_near = any(abs(mine - theirs) <= 1 for mine in own for theirs in typical)
+    return bool(typical) and not is_near and len(own - usual) >= min(2, len(typical))
+
+
+def _limits(traits: Iterable[str]) -> set[int]:
+    """One-digit numbers are in every exercise."""
+    numbers = (trait.removeprefix("number ") for trait in traits)
+    return {int(number) for number in numbers if number.isdecimal() and len(number) > 1}
 
 
 def _weight(trait: str) -> float:

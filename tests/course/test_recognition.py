@@ -81,3 +81,13 @@ def test_a_stub_that_could_be_either_is_ambiguous(solves):
 def test_a_list_parameter_may_be_spelled_either_way():
     problems = learned(submitted("1", [f"int headOf(List<Integer> {x}) {{ return {x}.get(0); }}" for x in "abc"]))
     assert key(problems, "int headOf(ArrayList<Integer> a) { return a.get(1); }") == "headOf"
+
+
+def test_a_right_answer_to_a_namesake_with_other_limits_is_only_offered(course):
+    code = "int sortaSum(int a, int b) { int sum = a + b; return sum >= 30 && sum <= 49 ? 50 : sum; }"
+    assert course.recognise(unit(code)) == (None, (course["sortaSum"],))
+
+
+def test_a_namesake_that_agrees_only_by_chance_is_only_offered(course):
+    code = "int blackjack(int card, int other) { return card + other > 21 && other < 21 ? 21 - card : 21 + card; }"
+    assert course.recognise(unit(code)) == (None, (course["blackjack"],))

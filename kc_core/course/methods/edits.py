@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from kc_core.behaviour.examples import Example, ExampleError, Value, call_text
 from kc_core.course.inputs import element_type
 from kc_core.course.methods.conditions import Condition
-from kc_core.model.problems import Edits, Problem
+from kc_core.model.problem import Edits
+from kc_core.model.problems import Problem
 
 
 def with_edits(problem: Problem, edits: Edits) -> Problem:

@@ -17,7 +17,8 @@ from kc_core.course.methods.verdicts import Verdicts
 from kc_core.course.mutants import mutants
 from kc_core.course.oracle import MOST_DISSENT, MajorityOracle
 from kc_core.course.selection import Fault, Selection, fault_of, in_turn
-from kc_core.model.problems import Problem, Question, Validation
+from kc_core.model.problem import Question, Validation
+from kc_core.model.problems import Problem
 
 MUTATED_SOLUTIONS = 12
 MUTANTS = 360
