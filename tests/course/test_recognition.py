@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks.simulation.students import simulate
 from kc_core.course.corpus import build_corpus
+from kc_core.model.folder import load_model
 from kc_core.model.problems import Problems
 from tests.course.classes import learned, submitted, unit
 
@@ -88,6 +89,7 @@ def test_a_right_answer_to_a_namesake_with_other_limits_is_only_offered(course):
     assert course.recognise(unit(code)) == (None, (course["sortaSum"],))
 
 
-def test_a_namesake_that_agrees_only_by_chance_is_only_offered(course):
+def test_a_namesake_that_agrees_only_by_chance_is_only_offered():
+    course = load_model().problems
     code = "int blackjack(int card, int other) { return card + other > 21 && other < 21 ? 21 - card : 21 + card; }"
     assert course.recognise(unit(code)) == (None, (course["blackjack"],))
