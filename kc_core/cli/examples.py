@@ -10,8 +10,9 @@ import typer
 from kc_core.behaviour.examples import Example, ExampleError, call_text, java_literal, parse_call, parse_value
 from kc_core.course.methods import edits
 from kc_core.errors import KcError
-from kc_core.model.folder import load_model, save_model, shipped_folder
+from kc_core.model.folder import load_model, locked, shipped_folder, write_model
 from kc_core.model.problems import Problem, Problems
+from kc_core.model.replacing import check_nothing_lost
 from kc_core.presentation.options import ModelOption
 from kc_core.terminal import printable
 
@@ -22,6 +23,7 @@ app.add_typer(commands, name="examples")
 KeyArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="As `kc examples` lists it.", show_default=False)]
 CallArgument = Annotated[str, typer.Argument(help="Java, such as 'total({1, 2}, true)'.", show_default=False)]
 OutOption = Annotated[Path | None, typer.Option(help="Save a changed copy here.", show_default="change --model")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace --out even if work in it would be lost.")]
 _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # so that -1 is a value
 
 
@@ -63,6 +65,7 @@ def add(
     prints: Annotated[str | None, typer.Option(help="What it prints, as a Java string.")] = None,
     model: ModelOption = None,
     out: OutOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Add an example, or correct the one with these arguments."""
 
@@ -80,15 +83,20 @@ def add(
         )
         return edits.add_example(problem, example)
 
-    _edit(model or context.obj, out, key, change)
+    _edit(model or context.obj, out, force, key, change)
 
 
 @commands.command(context_settings=_NEGATIVE_NUMBERS)
 def remove(
-    context: typer.Context, key: KeyArgument, call: CallArgument, model: ModelOption = None, out: OutOption = None
+    context: typer.Context,
+    key: KeyArgument,
+    call: CallArgument,
+    model: ModelOption = None,
+    out: OutOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Remove an example for good."""
-    _edit(model or context.obj, out, key, lambda p: edits.remove_example(p, parse_call(call, p.signature)))
+    _edit(model or context.obj, out, force, key, lambda p: edits.remove_example(p, parse_call(call, p.signature)))
 
 
 @commands.command(context_settings=_NEGATIVE_NUMBERS)
@@ -98,40 +106,62 @@ def narrow(
     condition: Annotated[str, typer.Argument(help="Java, such as 'n >= 0' or 'sorted(a) && a.length > 0'.")],
     model: ModelOption = None,
     out: OutOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Say which inputs are valid, and drop the examples outside them.
 
     A condition may use sorted(a), distinct(a), nonNegative(a), positive(a), lowerCase(a), rectangular(a) and square(a).
     """
-    _edit(model or context.obj, out, key, lambda problem: edits.narrow(problem, condition))
+    _edit(model or context.obj, out, force, key, lambda problem: edits.narrow(problem, condition))
 
 
 @commands.command()
-def widen(context: typer.Context, key: KeyArgument, model: ModelOption = None, out: OutOption = None) -> None:
+def widen(
+    context: typer.Context,
+    key: KeyArgument,
+    model: ModelOption = None,
+    out: OutOption = None,
+    force: ForceOption = False,
+) -> None:
     """Forget the conditions given to `narrow`. The next `kc train --from` brings examples outside them back."""
-    _edit(model or context.obj, out, key, edits.widen)
+    _edit(model or context.obj, out, force, key, edits.widen)
 
 
 @commands.command()
-def any_order(context: typer.Context, key: KeyArgument, model: ModelOption = None, out: OutOption = None) -> None:
+def any_order(
+    context: typer.Context,
+    key: KeyArgument,
+    model: ModelOption = None,
+    out: OutOption = None,
+    force: ForceOption = False,
+) -> None:
     """Accept the elements of the answer in any order."""
-    _edit(model or context.obj, out, key, edits.allow_any_order)
+    _edit(model or context.obj, out, force, key, edits.allow_any_order)
 
 
 @commands.command()
-def accept(context: typer.Context, key: KeyArgument, model: ModelOption = None, out: OutOption = None) -> None:
+def accept(
+    context: typer.Context,
+    key: KeyArgument,
+    model: ModelOption = None,
+    out: OutOption = None,
+    force: ForceOption = False,
+) -> None:
     """Count the doubtful inputs as part of the problem, so that failing one gives a warning and not a note."""
-    _edit(model or context.obj, out, key, edits.accept_doubtful)
+    _edit(model or context.obj, out, force, key, edits.accept_doubtful)
 
 
-def _edit(folder: Path | None, out: Path | None, key: str, change: Callable[[Problem], Problem]) -> None:
+def _edit(folder: Path | None, out: Path | None, force: bool, key: str, change: Callable[[Problem], Problem]) -> None:
     destination = out or folder
     if destination is None or destination.resolve() == shipped_folder().resolve():
         raise KcError("the shipped model cannot be changed: name your own with --model, or save a copy with --out")
-    model = load_model(folder)
-    before = _find(model.problems, key)
-    after = change(before)
-    save_model(model.updated(Problems([*model.problems, after]).to_files()), destination)
+    with locked(destination):
+        model = load_model(folder)
+        if not force:
+            check_nothing_lost(destination, model, f"change it with --model {destination}")
+        before = _find(model.problems, key)
+        after = change(before)
+        write_model(model.updated(Problems([*model.problems, after]).to_files()), destination)
     typer.echo(printable(f"{key}: {len(after.examples)} examples (was {len(before.examples)}), saved in {destination}"))
 
 

@@ -8,14 +8,15 @@ from typing import Annotated
 
 import typer
 
-from kc_core.cli.examples import example_line
+from kc_core.cli.examples import ForceOption, example_line
 from kc_core.cli.progress import showing_progress
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.records import counted
-from kc_core.model.folder import check_destination, load_model, save_model
+from kc_core.model.folder import check_destination, load_model
 from kc_core.model.manifest import Depth
 from kc_core.model.model import Model
+from kc_core.model.replacing import KCS_EDITED, check_nothing_lost, has_kc_edits, model_in
 from kc_core.parallel import workers
 from kc_core.presentation.export_options import reads_export
 from kc_core.presentation.options import ClusterOption, JobsOption
@@ -60,19 +61,25 @@ def train(
     recipe: Annotated[RecipeName, typer.Option(help="paper: the paper's settings.")] = RecipeName.DEFAULT,
     seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="The same seed gives the same model.")] = 0,
     device: Annotated[Device, typer.Option(help="auto: CUDA when there is one.")] = Device.AUTO,
+    force: ForceOption = False,
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,
 ) -> None:
     """Learn a model from a class's submissions, from reference solutions, or from both."""
     if not (export or solutions or (earlier and depth)):
         raise KcError("there is nothing to learn from: name a class export, or --solutions FOLDER")
+    from kc_core.course.saving import save_trained
+
     if export:
         _check_train_extra()
         check_outside(out, export)
     check_destination(out)
     model = load_model(earlier) if earlier else None
-    if model:
-        _ = model.kcs  # a mistake in kc-names.txt should stop the run now, not at its end
+    kcs_edited = bool(model and has_kc_edits(model))  # a mistake in kc-names.txt stops the run now, not at its end
+    if not force:
+        check_nothing_lost(out, model, f"build on it with --from {out}")
+    at_start = model_in(out)
+    builds_on_it = bool(model and at_start and model.fingerprint == at_start.fingerprint)
     if solutions:
         from kc_core.course.solutions import add_solutions, read_solutions
 
@@ -95,7 +102,9 @@ def train(
             model = add_solutions(solutions, model or load_model(), model is not None, seed, progress)
     assert model
     model = model.updated(depth=depth or (model.manifest.depth if export or earlier else Depth.PATTERN))
-    save_model(model, out)
+    if kcs_edited:
+        model = model.updated(data={**model.manifest.data, KCS_EDITED: True})
+    save_trained(model, out, at_start, builds_on_it)
     learned = _learned(model) if export else []
     typer.echo(
         printable("\n".join([*learned, *_contents(model), f"Saved the model in {out}.", *_questions(model, out)]))

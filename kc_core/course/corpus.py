@@ -10,6 +10,7 @@ from kc_core.course.methods.twins import are_twins
 from kc_core.exports.submissions import Export, Submission
 from kc_core.hints.checking import check_examples
 from kc_core.hints.results import State
+from kc_core.java.patterns import MIN_STORED_STUDENTS
 from kc_core.java.units import Signature, Unit
 from kc_core.model.own_method import Missing, by_label, find_unit, shared_signatures, voters
 from kc_core.model.problems import Problem, Problems
@@ -99,9 +100,22 @@ def _scored(submission: Submission, unit: Unit, problem: Problem) -> Submission 
 
 def _describe(key: str, samples: Sequence[Sample]) -> Problem:
     latest = {(sample.submission.student, sample.submission.passed): sample.unit for sample in samples}
-    spellings = Counter((unit.signature, unit.parameter_names) for unit in latest.values())
+    signature = Counter(unit.signature for unit in latest.values()).most_common(1)[0][0]
+    names = _parameter_names([(student, unit) for (student, _), unit in latest.items()])
     traits = shared_traits((student, unit) for (student, _), unit in islice(latest.items(), MOST_DESCRIBED))
-    return Problem(key, *spellings.most_common(1)[0][0], traits=traits)
+    return Problem(key, signature, names, traits=traits)
+
+
+def _parameter_names(units: Sequence[tuple[str, Unit]]) -> tuple[str, ...]:
+    """For each parameter, the commonest name, if enough students wrote it for a model to hold it."""
+    names: list[str] = []
+    for position in range(len(units[0][1].parameter_names)):
+        written = dict.fromkeys((student, unit.parameter_names[position]) for student, unit in units)
+        writers = Counter(name for _, name in written).most_common()
+        shared = (name for name, students in writers if students >= MIN_STORED_STUDENTS)
+        neutral = (f"p{number}" for number in count(position + 1))
+        names.append(next(name for name in chain(shared, neutral) if name not in names))
+    return tuple(names)
 
 
 def _natural(label: str) -> list[str]:

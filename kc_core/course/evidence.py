@@ -1,5 +1,6 @@
 """What one problem's examples are learned from, whatever its kind."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -37,7 +38,7 @@ class Compiled:
 
 
 def compile_distinct(units: ByAuthor, among: Container[str] | None = None) -> tuple[list[Compiled], str]:
-    """The code of the authors `among`, or of all, and why any of it could not be compiled."""
+    """The code of the authors `among`, or of all, and why any could not be compiled. That may quote one of them."""
     distinct: dict[str, Compiled] = {}
     reason = ""
     for author, own in units.items():
@@ -50,6 +51,13 @@ def compile_distinct(units: ByAuthor, among: Container[str] | None = None) -> tu
             except Rejected as error:
                 reason = str(error)
     return list(distinct.values()), reason
+
+
+def cannot_run(evidence: Evidence) -> str:
+    """A note for the model. A reason may quote code, so it is given only where enough authors share it."""
+    reasons = Counter(compile_distinct(evidence.passing, [author])[1] for author in evidence.passing)
+    shared = [reason for reason, authors in reasons.most_common() if reason and authors >= evidence.fewest_authors]
+    return ": ".join(["its solutions cannot be run", *shared[:1]])
 
 
 def count_authors(code: Iterable[Compiled]) -> int:

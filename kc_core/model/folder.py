@@ -6,6 +6,8 @@ import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -17,6 +19,7 @@ from kc_core.model.model import Model
 MANIFEST = "manifest.json"
 NAMES = "kc-names.txt"  # instructors edit it, so it has no checksum
 _SET_ASIDE = "old"
+_LOCK_SECONDS = 60
 _GIT_ATTRIBUTES = {".gitattributes": b"* -text\n"}  # Git for Windows would change line ends, and so checksums
 
 
@@ -62,12 +65,39 @@ def check_destination(folder: Path) -> None:
         raise ModelError(f"{folder} will not be replaced: {error}") from error
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Other saves and edits of the model wait. The system frees the lock of a process that is killed."""
+    from filelock import FileLock, Timeout  # slow to import, and most commands only read
+
+    # Not beside the model, where it would be left in a starter repository.
+    name = _checksum(os.fsencode(f"{Path.home()} {folder.resolve()}"))[:16]
+    lock = FileLock(Path(tempfile.gettempdir()) / f"kc-model-{name}.lock", timeout=_LOCK_SECONDS)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise ModelError(f"another command is still writing {folder}, so nothing was changed") from error
+    except OSError as error:
+        raise ModelError(f"cannot lock {folder} for writing: {error}") from error
+    try:
+        _clear_killed_saves(folder.resolve())
+        yield
+    finally:
+        lock.release()
+
+
 def save_model(model: Model, folder: Path) -> None:
-    """Write the model beside `folder` and swap it in, keeping any files of the user's own that are there."""
+    with locked(folder):
+        write_model(model, folder)
+
+
+def write_model(model: Model, folder: Path) -> None:
+    """Write the model beside `folder`, which is locked, and swap it in, keeping any files of the user's own."""
     check_destination(folder)
     folder = folder.resolve()
     checksums = {name: _checksum(content) for name, content in sorted(model.files.items()) if name != NAMES}
-    manifest = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(model.manifest, checksums=checksums)))
+    saved = msgspec.structs.replace(model.manifest, format=FORMAT, checksums=checksums)
+    manifest = msgspec.json.format(msgspec.json.encode(saved))
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_scratch_prefix(folder)) as scratch:
@@ -102,6 +132,14 @@ def _swap(new: Path, folder: Path, aside: Path) -> None:
 
 def _scratch_prefix(folder: Path) -> str:
     return f".{folder.name}.saving-"
+
+
+def _clear_killed_saves(folder: Path) -> None:
+    with suppress(OSError):  # then the old model stays where `_surviving` finds it
+        if (survivor := _surviving(folder)) != folder:
+            survivor.rename(folder)
+        for scratch in folder.parent.glob(f"{glob.escape(_scratch_prefix(folder))}*"):
+            shutil.rmtree(scratch)
 
 
 def _surviving(folder: Path) -> Path:

@@ -19,7 +19,7 @@ from kc_core.java.units import Unit
 from kc_core.model.features.construct_rules import construct_of
 from kc_core.model.features.constructs import CONSTRUCTS, TOPICS, in_format_1, lineage
 from kc_core.model.features.subtrees import shape_of, subtree_at
-from kc_core.model.folder import NAMES, load_model
+from kc_core.model.folder import NAMES, load_model, locked
 from kc_core.model.kc_names import as_named_in, checked, names_file
 from kc_core.model.kc_table import KCS, KcTable, KnowledgeComponent, WorkedExample
 
@@ -168,11 +168,12 @@ def shape_key(shape: Sequence[str]) -> int:
 
 def edit_kcs(folder: Path, change: Callable[[KnowledgeComponents], KnowledgeComponents]) -> KnowledgeComponents:
     """Change the model's kc-names.txt, which is replaced whole or not at all."""
-    changed = change(load_model(folder).kcs)
-    try:
-        replace_file(folder / NAMES, changed.to_files()[NAMES])
-    except OSError as error:
-        raise ModelError(f"cannot write {folder / NAMES}: {error.strerror}") from error
+    with locked(folder):
+        changed = change(load_model(folder).kcs)
+        try:
+            replace_file(folder / NAMES, changed.to_files()[NAMES])
+        except OSError as error:
+            raise ModelError(f"cannot write {folder / NAMES}: {error.strerror}") from error
     return changed
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-FORMAT = 1
+FORMAT = 2
 KIND = "kc-model"
 
 

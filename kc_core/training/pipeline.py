@@ -1,5 +1,6 @@
 """A class export to a model: every stage, in order."""
 
+from kc_core.course.anonymity import anonymised
 from kc_core.course.build import learn_course
 from kc_core.course.corpus import Corpus, build_corpus
 from kc_core.course.repertoire import learn_repertoire
@@ -25,6 +26,7 @@ def train_model(
 ) -> Model:
     """What `previous` knows and the export does not show is kept, as are its KCs, examples and hint depth."""
     progress("Parsing submissions", 0, 1)
+    export = anonymised(export)
     corpus = admitted(build_corpus(export, previous.problems if previous else None), recipe)
     progress("Parsing submissions", 1, 1)
     check_enough(corpus)

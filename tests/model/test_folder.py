@@ -98,3 +98,14 @@ def test_damage_is_named(folder, name, content, message):
 def test_the_nearest_course_model_is_found(tmp_path):
     (tmp_path / ".kc").mkdir()
     assert course_folder(tmp_path / "src" / "week1") == tmp_path / ".kc"
+
+
+@pytest.mark.parametrize("was_swapping", [False, True])
+def test_the_next_save_clears_what_a_killed_one_left(folder, was_swapping):
+    (folder / "README.md").write_text("our course")
+    (folder.parent / ".model.saving-abc" / "new").mkdir(parents=True)
+    if was_swapping:
+        folder.rename(folder.parent / ".model.saving-abc" / "old")
+    save_model(model(2), folder)
+    assert list(folder.parent.iterdir()) == [folder]
+    assert (folder / "README.md").read_text() == "our course"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kc_core.behaviour.examples import Example, Value
 from kc_core.course.constants import shared_constants
-from kc_core.course.evidence import Compiled, Evidence, compile_distinct, count_authors
+from kc_core.course.evidence import Compiled, Evidence, cannot_run, compile_distinct, count_authors
 from kc_core.course.inputs import can_generate
 from kc_core.course.methods.answers import STEPS, Call
 from kc_core.course.methods.edits import with_edits
@@ -17,8 +17,8 @@ from kc_core.course.methods.verdicts import Verdicts
 from kc_core.course.mutants import mutants
 from kc_core.course.oracle import MOST_DISSENT, MajorityOracle
 from kc_core.course.selection import Fault, Selection, fault_of, in_turn
-from kc_core.model.problem import Question, Validation
-from kc_core.model.problems import Problem
+from kc_core.java.patterns import MIN_STORED_STUDENTS
+from kc_core.model.problem import Problem, Question, Validation
 
 MUTATED_SOLUTIONS = 12
 MUTANTS = 360
@@ -47,7 +47,7 @@ def _learn(evidence: Evidence) -> Problem:
     solutions, rejection = compile_distinct(evidence.passing)
     failing, _ = compile_distinct(evidence.failing)
     if count_authors(solutions) < fewest:
-        return replace(problem, note=f"its solutions cannot be run: {rejection}")
+        return replace(problem, note=cannot_run(evidence))
 
     random = Random(f"{evidence.seed} {problem.key}")
     held_out = _held_out(evidence)
@@ -92,6 +92,7 @@ class _Choice:
         random: Random,
     ) -> None:
         self._pool = pool
+        self._fewest_authors = 1 if problem.from_reference else MIN_STORED_STUDENTS
         self._oracle = MajorityOracle(solutions, problem.from_reference, STEPS)
         self._verdicts = verdicts = Verdicts(pool, self._oracle, failing)
         self._failing = [fault_of(wrong, STEPS) for wrong in failing]
@@ -131,7 +132,8 @@ class _Choice:
         doubtful = self._simplest_of_each_oddity(self._verdicts.doubtful)
         questions = [Question(call.example, oddity.description) for oddity, call in doubtful.items()]
         for call in self._verdicts.disputed[:1]:
-            if not self._pool.oddities[call]:
+            is_shared = self._oracle.authors - self._oracle.dissent(call.case) >= self._fewest_authors
+            if is_shared and not self._pool.oddities[call]:
                 differing = f"{self._oracle.dissent(call.case)} of {self._oracle.authors} solutions differ"
                 questions.insert(0, Question(call.example, differing))
         return tuple(questions)

@@ -82,6 +82,16 @@ def is_library_class(name: str) -> bool:
     return has_class(_package_of(name), without_package(name))
 
 
+def is_library_name(word: str) -> bool:
+    """Whether any class or member in the tables is called so."""
+    return word in _all_names()
+
+
+@cache
+def _all_names() -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", " ".join(_tables().paragraphs.values())))
+
+
 def in_java_base(name: str) -> str | None:
     """The qualified name of the class that a compact source file means by a simple name."""
     return next((f"{p}.{name}" for p in (*_NEAREST_PACKAGES, *_tables().base) if has_class(p, name)), None)
