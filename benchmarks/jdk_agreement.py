@@ -17,12 +17,12 @@ from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.judge import compare
 from benchmarks.jdk.programs import generated_units
 from benchmarks.timing import Row, show
-from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import compile_unit
 from kc_core.exports.reader import read_export
 from kc_core.java.outline import outline
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
+from kc_core.problems.examples import Example
 
 _CALLS = 12
 _TIMED = """int longestRun(int[] a, int least) {

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from kc_core.behaviour.examples import java_literal
 from kc_core.hints.results import Hint, MethodReport
 from kc_core.model.problems import Problem
+from kc_core.problems.notation import java_literal
 from kc_lsp.documents import Checked, Document
 from kc_lsp.server import KcServer
 

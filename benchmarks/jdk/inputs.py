@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from kc_core.behaviour import types
-from kc_core.behaviour.examples import Value
+from kc_core.interpreter.shapes import Value
 from kc_core.java.literals import to_float
 from kc_core.java.units import Unit
 

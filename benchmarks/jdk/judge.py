@@ -15,9 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from kc_core.behaviour import types
-from kc_core.behaviour.examples import Outcome, Value, call_text, same_value
 from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
+from kc_core.interpreter.outcome import Outcome
+from kc_core.interpreter.shapes import Value
 from kc_core.java.units import Unit
+from kc_core.problems.examples import same_value
+from kc_core.problems.notation import call_text
 
 Calls = Sequence[Sequence[Value]]
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from kc_core.behaviour.examples import Example, parse_call, parse_value
 from kc_core.behaviour.program import compile_unit
 from kc_core.java.units import Unit
+from kc_core.problems.examples import Example
+from kc_core.problems.notation import parse_call, parse_value
 
 WEEKS = Path(__file__).parent / "exercises"
 SKILLS = ("comparisons", "logic", "branches", "arithmetic", "loops", "strings")

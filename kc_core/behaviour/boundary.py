@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from kc_core.behaviour import types
-from kc_core.behaviour.examples import Value
 from kc_core.behaviour.hashing import Table, table_of
 from kc_core.behaviour.iteration import elements
 from kc_core.behaviour.machine import Abstained, Machine
 from kc_core.behaviour.values import UNSET, Builder, JavaList
+from kc_core.interpreter.shapes import Value
 from kc_core.java.literals import floating_text, from_code_units, to_code_units, to_float
 
 _SAME_INSIDE = (types.INTEGRAL - {"char"}) | {"boolean"}

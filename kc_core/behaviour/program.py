@@ -10,7 +10,6 @@ from kc_core.behaviour import members, types
 from kc_core.behaviour.boundary import export, importer, is_flat
 from kc_core.behaviour.calls import without_value
 from kc_core.behaviour.compilers import Checking, Compiled, Fragment, Patching, Site, Tracing
-from kc_core.behaviour.examples import Example, Outcome, Value, agrees
 from kc_core.behaviour.machine import (
     DEFAULT_STEPS,
     UNWATCHED_STEPS,
@@ -24,10 +23,13 @@ from kc_core.behaviour.machine import (
     room_for_recursion,
 )
 from kc_core.behaviour.values import Jump
+from kc_core.interpreter.outcome import Outcome
+from kc_core.interpreter.shapes import Value
 from kc_core.java.literals import from_code_units
 from kc_core.java.rejections import Rejected, Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node
 from kc_core.java.units import Signature, Unit
+from kc_core.problems.examples import Example, agrees
 
 __all__ = [
     "DEFAULT_STEPS",

@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from kc_core.behaviour.examples import Example, ExampleError, call_text, java_literal, parse_call, parse_value
 from kc_core.course.methods import edits
 from kc_core.errors import KcError
 from kc_core.model.folder import load_model, locked, shipped_folder, write_model
 from kc_core.model.problems import Problem, Problems
 from kc_core.model.replacing import check_nothing_lost
 from kc_core.presentation.options import ModelOption
+from kc_core.problems.examples import Example
+from kc_core.problems.notation import ExampleError, call_text, java_literal, parse_call, parse_value
 from kc_core.terminal import printable
 
 app = typer.Typer()

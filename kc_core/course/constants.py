@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from kc_core.behaviour.examples import parse_value
 from kc_core.errors import KcError
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.traits import PRINTING_CALLS
+from kc_core.problems.notation import parse_value
 
 LONGEST_TEXT = 12
 LARGEST_NUMBER = 1_000_000

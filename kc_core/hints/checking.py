@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kc_core.behaviour.examples import Example, Outcome
 from kc_core.behaviour.program import Program, Unsupported, WouldNotCompile, compile_unit
 from kc_core.hints.results import State
+from kc_core.interpreter.outcome import Outcome
 from kc_core.java.layout import LOOPS
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem
+from kc_core.problems.examples import Example
 
 _STEPS_ONCE_FAILING = 2000  # the other examples are then only counted
 _MOST_ABSTENTIONS = 3

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from kc_core.behaviour import types
 from kc_core.interpreter.stops import Thrown
 from kc_core.java.literals import to_float
+from kc_core.java.types import BYTE, CHAR, DOUBLE, FLOAT, FLOATING, INT, LONG, RANGES, SHORT, Type, promoted, widens
 
 Operation = Callable[[Any, Any], Any]
 
@@ -21,12 +21,12 @@ def to_long(number: int) -> int:
     return ((number + 0x8000000000000000) & 0xFFFFFFFFFFFFFFFF) - 0x8000000000000000
 
 
-WRAPS: dict[str, Callable[[int], int]] = {
-    "byte": lambda number: ((number + 0x80) & 0xFF) - 0x80,
-    "short": lambda number: ((number + 0x8000) & 0xFFFF) - 0x8000,
-    "char": lambda number: number & 0xFFFF,
-    "int": to_int,
-    "long": to_long,
+WRAPS: dict[Type, Callable[[int], int]] = {
+    BYTE: lambda number: ((number + 0x80) & 0xFF) - 0x80,
+    SHORT: lambda number: ((number + 0x8000) & 0xFFFF) - 0x8000,
+    CHAR: lambda number: number & 0xFFFF,
+    INT: to_int,
+    LONG: to_long,
 }
 
 
@@ -44,8 +44,8 @@ def remainder(left: int, right: int) -> int:
     return left % abs(divisor(right)) if left >= 0 else -(-left % abs(divisor(right)))
 
 
-def truncate(number: float, java_type: str) -> int:
-    low, high = types.RANGES[java_type]
+def truncate(number: float, java_type: Type) -> int:
+    low, high = RANGES[java_type]
     return low if number <= low else high if number >= high else 0 if math.isnan(number) else int(number)
 
 
@@ -70,14 +70,14 @@ BITWISE: dict[str, Operation] = {"&": operator.and_, "|": operator.or_, "^": ope
 
 
 @cache
-def operation(symbol: str, java_type: str) -> Operation:
+def operation(symbol: str, java_type: Type) -> Operation:
     """An arithmetic, bitwise or shift operator on operands that were promoted to `java_type`."""
     if symbol in BITWISE:
         return BITWISE[symbol]
-    if java_type in types.FLOATING:
+    if java_type in FLOATING:
         exact = _FLOATING[symbol]
-        return exact if java_type == "double" else lambda left, right: to_float(exact(left, right))
-    wrap, bits = WRAPS[java_type], 32 if java_type == "int" else 64
+        return exact if java_type is DOUBLE else lambda left, right: to_float(exact(left, right))
+    wrap, bits = WRAPS[java_type], 32 if java_type is INT else 64
     shifts: dict[str, Operation] = {
         "<<": lambda left, right: left << right % bits,
         ">>": lambda left, right: left >> right % bits,
@@ -88,14 +88,14 @@ def operation(symbol: str, java_type: str) -> Operation:
 
 
 @cache
-def numeric_cast(source: str, target: str) -> Callable[[Any], Any] | None:
+def numeric_cast(source: Type, target: Type) -> Callable[[Any], Any] | None:
     """None where the value stays as it is."""
-    if source == target or (source, target) == ("float", "double"):
+    if source is target or (source, target) == (FLOAT, DOUBLE):
         return None
-    if target in types.FLOATING:
-        return float if target == "double" else to_float if source == "double" else _long_to_float
+    if target in FLOATING:
+        return float if target is DOUBLE else to_float if source is DOUBLE else _long_to_float
     wrap = WRAPS[target]
-    if source in types.FLOATING:
-        through = types.promoted(target)
+    if source in FLOATING:
+        through = promoted(target)
         return lambda number: wrap(truncate(number, through))
-    return None if types.is_subtype(source, target) else wrap
+    return None if widens(source, target) else wrap

@@ -24,6 +24,12 @@ _WATCHED_STEPS = 512
 _LONG_TEXT = 1024
 
 
+class Bodies(Protocol):
+    """The code that a patched or traced form of a program runs in place of a routine's usual body."""
+
+    def get(self, callee: Any, usual: Code, /) -> Code: ...
+
+
 class Classes(Protocol):
     """The classes of the running program and of the JDK."""
 
@@ -56,28 +62,33 @@ class Machine:
         *("bodies", "classes", "depth", "statics", "node"),
         *("fuel", "granted", "limit", "watched"),
         *("world", "state", "output", "room", "position", "lines_read", "read_past_input", "transcript"),
+        *("stacks", "overflowed"),
     )
     classes: Classes
 
     def __init__(self) -> None:
-        self.bodies: Any = None
-        self.statics: dict[Any, Any] = {}
+        self.bodies: Bodies = {}
+        self.statics: dict[object, Any] = {}  # by field; a class is a key too, once its initialisation has begun
         self.node: Node | None = None  # the call of the library that is running
         self.state: dict[str, Any] = {}  # the library's own, such as buffered input; emptied before each run
         self.output: list[str] = []
         self.start(DEFAULT_STEPS, DEFAULT_STEPS)
 
     def start(self, steps: int, first_portion: int, world: World = NO_WORLD) -> None:
-        self.limit = steps
-        self.fuel = self.granted = first_portion
-        self.depth = self.watched = self.position = self.lines_read = 0
+        self.set_budget(steps, first_portion)
+        self.depth = self.stacks = self.position = self.lines_read = 0
         self.world = world
         self.room = MAX_PRINTED
-        self.read_past_input = False
+        self.read_past_input = self.overflowed = False
         self.transcript: list[Event] | None = None
         self.statics.clear()
         self.state.clear()
         self.output.clear()
+
+    def set_budget(self, steps: int, first_portion: int) -> None:
+        self.limit = steps
+        self.fuel = self.granted = first_portion
+        self.watched = 0
 
     def overdue(self, node: Node | None = None) -> None:
         used = self.granted - self.fuel
@@ -110,6 +121,15 @@ class Machine:
         """For elements that shift along a list, which is as quick as copying text and takes no memory."""
         self.spend(count // CHARACTERS_PER_STEP)
 
+    def noting_overflow(self, wrap: Callable[[int], int]) -> Callable[[int], int]:
+        def wrapped(number: int) -> int:
+            result = wrap(number)
+            if result != number:
+                self.overflowed = True
+            return result
+
+        return wrapped
+
     def write(self, text: str) -> None:
         """To standard output."""
         room = self.room
@@ -120,7 +140,7 @@ class Machine:
             text = text[:room] + UNKNOWN_TEXT
         self.output.append(text)
         if self.transcript is not None:
-            self.transcript.append(Event("print", from_code_units(text), self.node))
+            self.transcript.append(Event("print", text if text.isascii() else from_code_units(text), self.node))
 
     def read_line(self, kind: ReadKind) -> str | None:
         """The next line of standard input with its ending, if it has one, or None at the end of input.

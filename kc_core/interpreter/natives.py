@@ -35,3 +35,8 @@ def find(classes: Mapping[str, Table], lineage: Iterable[str], signature: str) -
             if key in table:
                 return table[key]
     return None
+
+
+def find_field(classes: Mapping[str, Table], lineage: Iterable[str], name: str) -> Function | None:
+    tables = (classes.get(class_name, {}) for class_name in lineage)
+    return next((table["." + name] for table in tables if "." + name in table), None)

@@ -55,8 +55,14 @@ class Abstained(Interrupted):
     """What Java would do next is not known."""
 
 
+class NeedsSeed(Abstained):
+    """The program uses randomness, and its World has no seed."""
+
+
 class OutOfBudget(Abstained):
     """The budget of steps or memory ran out."""
+
+    loop: Node | None = None  # the innermost one that had been running for most of the steps
 
 
 def null_pointer(node: Node | None = None) -> Thrown:

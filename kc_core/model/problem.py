@@ -7,10 +7,11 @@ from functools import cached_property
 
 import msgspec
 
-from kc_core.behaviour.examples import Example, Value
+from kc_core.interpreter.shapes import Value
 from kc_core.java.units import Signature
 from kc_core.problems.calls import CallCase
 from kc_core.problems.case import Case, Source, Suite
+from kc_core.problems.examples import Example
 
 
 class Edits(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -12,11 +12,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kc_core.behaviour.examples import Example, Outcome, agrees
+from kc_core.interpreter.outcome import Outcome
 from kc_core.java.rejections import Rejected
 from kc_core.java.units import Unit
 from kc_core.model.problem import Problem
 from kc_core.model.traits import class_trait, has_other_numbers, likeness, traits_of
+from kc_core.problems.examples import Example, agrees
 
 SURE = 2.0  # points from which a method is judged as the problem
 POSSIBLE = 0.0  # and from which the student is offered it

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from kc_core.behaviour.examples import Example, agrees, describe
 from kc_core.behaviour.program import DEFAULT_STEPS, Program
 from kc_core.behaviour.program import Case as Prepared
 from kc_core.java.units import Signature
 from kc_core.problems.case import Case, Result, Verdict
+from kc_core.problems.examples import Example, agrees, describe
 
 
 class CallCase(Case):

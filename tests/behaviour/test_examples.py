@@ -1,9 +1,10 @@
 import msgspec
 import pytest
 
-from kc_core.behaviour.examples import Example, ExampleError, agrees, describe, java_literal, parse_call, parse_value
 from kc_core.behaviour.program import compile_unit
 from kc_core.java.units import Signature, Unit
+from kc_core.problems.examples import Example, agrees, describe
+from kc_core.problems.notation import ExampleError, java_literal, parse_call, parse_value
 
 
 def judged(text, example):

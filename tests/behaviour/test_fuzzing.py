@@ -6,9 +6,9 @@ from random import Random
 
 from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.programs import generated_units, mutated
-from kc_core.behaviour.examples import Example, describe
 from kc_core.behaviour.program import Rejected, compile_unit
 from kc_core.java.syntax import parse_expression, parse_statement
+from kc_core.problems.examples import Example, describe
 from tests.behaviour import snippets
 
 STEPS = 2000

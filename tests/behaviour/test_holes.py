@@ -1,8 +1,8 @@
 import pytest
 
-from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import Interrupted, Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.syntax import parse_expression, parse_statement
+from kc_core.problems.examples import Example
 from tests.behaviour.snippets import unit_of
 
 SUM = "int total = 0; for (int i = 0; i < n; i++) { total += i; } return total;"

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from kc_core import api
-from kc_core.behaviour.examples import Example
 from kc_core.cli import examples
 from kc_core.course import solutions
 from kc_core.course.methods.edits import add_example
 from kc_core.model.folder import save_model
 from kc_core.model.kcs import rename_kc
+from kc_core.problems.examples import Example
 from tests.commands import refused, succeeds
 from tests.hints.course import small_model
 

@@ -6,11 +6,11 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kc_core.behaviour.examples import java_literal, parse_value
 from kc_core.course.constants import Constants
 from kc_core.course.inputs import InputMaker
 from kc_core.hints.results import State
 from kc_core.model.problems import Problems
+from kc_core.problems.notation import java_literal, parse_value
 from tests.course.classes import learned, state, submitted
 
 FEE = "int fee(int age) {{ {} }}"

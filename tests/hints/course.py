@@ -3,7 +3,6 @@
 from functools import cache
 from itertools import product
 
-from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import compile_unit
 from kc_core.java.units import Unit
 from kc_core.model.folder import load_model
@@ -11,6 +10,7 @@ from kc_core.model.manifest import Depth, Manifest
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem, Problems
 from kc_core.model.repertoire import Fragment, Repertoire
+from kc_core.problems.examples import Example
 
 FARE = """int busFare(int age, boolean peak) {
     if (age < 5) {

@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.programs import generated_units
-from kc_core.behaviour.examples import Example
 from kc_core.behaviour.program import Rejected, compile_unit
 from kc_core.course.mutants import mutations
 from kc_core.hints.hinter import Hinter
@@ -14,6 +13,7 @@ from kc_core.hints.results import State
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem
+from kc_core.problems.examples import Example
 from tests.hints.course import small_model
 
 

@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from kc_core.behaviour.examples import Example
 from kc_core.exports.submissions import Export, Submission
 from kc_core.java.syntax import Span
 from kc_core.java.units import Signature
@@ -14,6 +13,7 @@ from kc_core.model.kcs import KcTable, KnowledgeComponent, KnowledgeComponents
 from kc_core.model.manifest import Manifest
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem, Problems
+from kc_core.problems.examples import Example
 from kc_tui.classroom import Classroom, Request
 
 BOUNDS, SUMS, TEXT = 1, 2, 3

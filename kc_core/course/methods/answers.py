@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from kc_core.behaviour.examples import Example, Outcome, Value, agrees, same_value
 from kc_core.course.evidence import Compiled, count_authors
 from kc_core.course.inputs import Arguments, element_type
 from kc_core.course.methods.conditions import leaves
 from kc_core.course.oracle import Candidate
+from kc_core.interpreter.outcome import Outcome
+from kc_core.interpreter.shapes import Value
 from kc_core.java.units import Signature
 from kc_core.problems.calls import CallCase
+from kc_core.problems.examples import Example, agrees, same_value
 
 STEPS = 4_000  # far below a student's budget, so that a slower right answer is never taken for an endless one
 COMPARED = 20  # how many solutions settle what counts as the same answer

@@ -6,13 +6,13 @@ from itertools import permutations
 from statistics import fmean
 from typing import Any
 
-from kc_core.behaviour.examples import ExampleError
 from kc_core.behaviour.program import compile_unit
 from kc_core.course.inputs import REAL, WHOLE, element_type
 from kc_core.java.rejections import Rejected
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem
+from kc_core.problems.notation import ExampleError
 
 MIN_TROUBLE = 0.08  # the share of solutions that must part ways outside a condition for it to be inferred
 MIN_CONTRAST = 3  # and how many times rarer that must be inside it

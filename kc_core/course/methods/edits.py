@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from kc_core.behaviour.examples import Example, ExampleError, Value, call_text
 from kc_core.course.inputs import element_type
 from kc_core.course.methods.conditions import Condition
+from kc_core.interpreter.shapes import Value
 from kc_core.model.problem import Edits
 from kc_core.model.problems import Problem
+from kc_core.problems.examples import Example
+from kc_core.problems.notation import ExampleError, call_text
 
 
 def with_edits(problem: Problem, edits: Edits) -> Problem:

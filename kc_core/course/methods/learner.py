@@ -5,7 +5,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from kc_core.behaviour.examples import Example, Value
 from kc_core.course.constants import shared_constants
 from kc_core.course.evidence import Compiled, Evidence, cannot_run, compile_distinct, count_authors
 from kc_core.course.inputs import can_generate
@@ -17,8 +16,10 @@ from kc_core.course.methods.verdicts import Verdicts
 from kc_core.course.mutants import mutants
 from kc_core.course.oracle import MOST_DISSENT, MajorityOracle
 from kc_core.course.selection import Fault, Selection, fault_of, in_turn
+from kc_core.interpreter.shapes import Value
 from kc_core.java.patterns import MIN_STORED_STUDENTS
 from kc_core.model.problem import Problem, Question, Validation
+from kc_core.problems.examples import Example
 
 MUTATED_SOLUTIONS = 12
 MUTANTS = 360

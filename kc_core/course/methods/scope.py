@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any
 
-from kc_core.behaviour.examples import same_value
 from kc_core.course.constants import Constants
 from kc_core.course.inputs import element_type
 from kc_core.course.methods.answers import Answers, Call
@@ -12,6 +11,7 @@ from kc_core.course.methods.conditions import Condition, leaves
 from kc_core.course.texts import CASE_CALLS
 from kc_core.java.layout import LOOPS
 from kc_core.java.units import Unit
+from kc_core.problems.examples import same_value
 
 SHIFT = 20  # makes nearly every negative input positive
 
