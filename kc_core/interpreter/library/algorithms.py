@@ -16,6 +16,7 @@ from kc_core.interpreter.library.ordering import binary_search, order_of, revers
 from kc_core.interpreter.library.randomness import generator_of, shared_generator
 from kc_core.interpreter.library.sequences import JavaList, ListView
 from kc_core.interpreter.library.sets import set_over
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained
@@ -127,12 +128,12 @@ CLASSES: dict[str, Table] = {
         "disjoint": _disjoint,
         "reverseOrder": reverse_order,
         "nCopies": _copies,
-        **dict.fromkeys(("emptyList", ".EMPTY_LIST", "singletonList"), lambda _, *item: _read_only_list(list(item))),
-        **dict.fromkeys(("emptyMap", ".EMPTY_MAP", "singletonMap"), _small_map),
-        **dict.fromkeys(("emptySet", ".EMPTY_SET"), lambda m: set_over(_small_map(m))),
+        **alike(("emptyList", ".EMPTY_LIST", "singletonList"), lambda _, *item: _read_only_list(list(item))),
+        **alike(("emptyMap", ".EMPTY_MAP", "singletonMap"), _small_map),
+        **alike(("emptySet", ".EMPTY_SET"), lambda m: set_over(_small_map(m))),
         "singleton": lambda m, item: set_over(_small_map(m, item, True)),
         "emptyIterator": lambda _: Lookahead(iter(())),
-        **dict.fromkeys(("unmodifiableList", "unmodifiableSet", "unmodifiableCollection"), _unmodifiable),
+        **alike(("unmodifiableList", "unmodifiableSet", "unmodifiableCollection"), _unmodifiable),
         "unmodifiableMap": lambda _, owner: FrozenMap(present(owner)),
     },
 }

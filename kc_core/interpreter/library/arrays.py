@@ -13,6 +13,7 @@ from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.ordering import binary_search, compare_floating, in_order, order_of, sign, total_order
 from kc_core.interpreter.library.pipelines import STREAM_CLASSES, Stream, stream_of
 from kc_core.interpreter.library.sequences import fixed_list
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.texts import PRIMITIVE_TEXTS, listed
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
@@ -165,7 +166,7 @@ CLASSES: dict[str, Table] = {
         "deepHashCode": lambda m, array: _hash(m, array, is_deep=True),
         "toString": text_of,
         "deepToString": deep_text,
-        **dict.fromkeys(("binarySearch/2", "binarySearch/3"), _search),
+        **alike(("binarySearch/2", "binarySearch/3"), _search),
         "asList": lambda _, array: fixed_list(present(array)),
         "stream": _stream,
     },

@@ -7,8 +7,9 @@ from typing import Any
 from kc_core.interpreter.callbacks import to_string
 from kc_core.interpreter.library import strings
 from kc_core.interpreter.library.characters import from_code_point
-from kc_core.interpreter.library.checks import check_capacity, failure, nothing, present
+from kc_core.interpreter.library.checks import check_capacity, failure, present
 from kc_core.interpreter.library.strings import check_range
+from kc_core.interpreter.library.tables import alike, nothing
 from kc_core.interpreter.library.texts import TEXTS, characters, joined
 from kc_core.interpreter.machine import CHARACTERS_PER_STEP, Machine
 from kc_core.interpreter.natives import Table
@@ -118,16 +119,16 @@ def _builder(java_class: str) -> Table:
     return {
         **{key: _on_text(method) for key, method in strings.READING.items()},
         **{key: method for parameter in TEXTS for key, method in _writing(parameter).items()},
-        **dict.fromkeys(("new()", "new(int)"), with_capacity),
+        **alike(("new()", "new(int)"), with_capacity),
         "new": lambda m, text: Builder("", java_class).append(m, characters(m, text)),
         "append(CharSequence,int,int)": _append_part,
         "appendCodePoint": lambda m, builder, code: builder.append(m, from_code_point(code)),
-        **dict.fromkeys(("delete", "replace"), _splice),
+        **alike(("delete", "replace"), _splice),
         "deleteCharAt": _delete_char,
         "setCharAt": _set_char,
         "reverse": _reverse,
         "setLength": _set_length,
-        **dict.fromkeys(("toString", "substring", "subSequence"), _copied),
+        **alike(("toString", "substring", "subSequence"), _copied),
         "compareTo": lambda m, builder, other: strings.compare(m, builder.text, present(other).text),
         "trimToSize": nothing,
     }

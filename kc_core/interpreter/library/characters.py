@@ -41,11 +41,13 @@ def upper(character: str) -> str:
 
 
 def _on_character(function: Callable[[str], Any]) -> Function:
-    return lambda _, code: function(chr(code) if 0 <= code < 128 else settled(chr(code if 0 < code < 0xFFFF else 0xFFFF)))
+    return lambda _, code: function(
+        chr(code) if 0 <= code < 128 else settled(chr(code if 0 < code < 0xFFFF else 0xFFFF))
+    )
 
 
 def _ascii_value(character: str) -> int:
-    if unicodedata.category(character) == "No" or "\u4e00" <= character:
+    if unicodedata.category(character) == "No" or character >= "\u4e00":
         raise Abstained("the value of this character is not supported")
     return DIGITS.find(character.lower())
 

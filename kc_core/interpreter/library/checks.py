@@ -47,11 +47,3 @@ def check_seeded(machine: Machine, what: str) -> int:
     if machine.world.seed is None:
         raise Abstained(f"{what} differs from run to run")
     return machine.world.seed
-
-
-def nothing(*_: Any) -> None:
-    """A method with no effect that a program could notice."""
-
-
-def itself(_: Machine, value: T, *__: Any) -> T:
-    return value

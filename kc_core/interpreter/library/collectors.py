@@ -82,7 +82,9 @@ def _to_map(machine: Machine, keys: Any, values: Any, merger: Any = None, maker:
             maps.merge(machine, owner, key, value, merger)
         elif (previous := owner.put(key, value)) is not None:
             texts = (to_string(machine, part) for part in (key, previous, value))
-            raise failure("IllegalStateException", "Duplicate key {} (attempted merging values {} and {})".format(*texts))
+            raise failure(
+                "IllegalStateException", "Duplicate key {} (attempted merging values {} and {})".format(*texts)
+            )
 
     return Collector(function(machine, maker) if maker else lambda: HashMap(machine), add)
 
@@ -158,7 +160,9 @@ CLASSES: dict[str, Table] = {
         "maxBy": lambda m, order: _reducing(picking(1, function(m, order))),
         "minBy": lambda m, order: _reducing(picking(-1, function(m, order))),
         "reducing/1": lambda m, combine: _reducing(function(m, combine)),
-        "reducing/2": lambda m, start, combine: _gathering(lambda xs: reduced(iter(xs), function(m, combine), start)[0]),
+        "reducing/2": lambda m, start, combine: _gathering(
+            lambda xs: reduced(iter(xs), function(m, combine), start)[0]
+        ),
         "reducing/3": lambda m, start, change, combine: _gathering(
             lambda items: reduced(iter(items), function(m, combine), start)[0], function(m, change)
         ),

@@ -10,6 +10,7 @@ from kc_core.interpreter.callbacks import call, equals, is_instance, iterate, to
 from kc_core.interpreter.library.checks import failure, no_such_element, present, unchangeable
 from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.pipelines import metered, stream_of
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.texts import listed
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
@@ -56,7 +57,7 @@ class Lookahead(Cursor):
 
 
 class Container(Native):
-    """A Collection. A frozen one is unmodifiable; one that `List.of` or `Set.of` made also rejects a search for null."""
+    """A Collection. A frozen one is unmodifiable; what `List.of` or `Set.of` made also rejects null."""
 
     __slots__ = ()
     is_frozen: bool
@@ -211,8 +212,8 @@ COLLECTION: Table = {
 }
 
 ITERATOR: Table = {
-    **dict.fromkeys(("hasNext", "hasMoreElements"), lambda _, cursor: cursor.has_next()),
-    **dict.fromkeys(("next", "nextElement"), lambda _, cursor: cursor.next()),
+    **alike(("hasNext", "hasMoreElements"), lambda _, cursor: cursor.has_next()),
+    **alike(("next", "nextElement"), lambda _, cursor: cursor.next()),
     "remove": _remove_current,
     "forEachRemaining": _for_each_remaining,
 }

@@ -69,7 +69,8 @@ def _parse(form: str) -> list[str | _Specifier]:
             position, following = (int(index) - 1, following) if index else (following, following + 1)
         if position < 0:
             raise _unknown()
-        parts.append(_Specifier(match[0], position, flags, int(width or 0), precision and int(precision), letter))
+        places = int(precision) if precision else None
+        parts.append(_Specifier(match[0], position, flags, int(width or 0), places, letter))
     return parts
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from kc_core.interpreter.callbacks import equals
-from kc_core.interpreter.library.checks import check_capacity, failure, illegal, no_such_element, nothing, present
+from kc_core.interpreter.library.checks import check_capacity, failure, illegal, no_such_element, present
 from kc_core.interpreter.library.containers import COLLECTION, ITERATOR, elements
 from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.objects import combined_hash
 from kc_core.interpreter.library.ordering import in_order
 from kc_core.interpreter.library.sequences import JavaList, ListCursor, ListView, frozen_list
+from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained, Thrown

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from kc_core.interpreter.library.checks import nothing
+from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.values import Function, Native
 

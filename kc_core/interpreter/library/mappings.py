@@ -31,6 +31,7 @@ class JavaMap(Native):
     """`changes` counts additions and removals, which an iterator notices."""
 
     __slots__ = ("java_class", "machine")
+    machine: Machine
     changes: int
     is_frozen = False
     rejects_null = False

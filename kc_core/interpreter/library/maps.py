@@ -14,6 +14,7 @@ from kc_core.interpreter.library.hashing import HashMap, Hashtable, buckets_for
 from kc_core.interpreter.library.mappings import Entry, FrozenMap, JavaMap, View
 from kc_core.interpreter.library.ordering import by_key, order_of
 from kc_core.interpreter.library.pipelines import metered
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.texts import listed
 from kc_core.interpreter.library.trees import TreeMap
 from kc_core.interpreter.machine import Machine
@@ -191,7 +192,7 @@ def _hashed(java_class: str) -> Table:
         **_MAP,
         "new()": lambda m: HashMap(m, java_class),
         "new(int)": lambda m, capacity: HashMap(m, java_class, buckets_for(capacity)),
-        **dict.fromkeys(("new(Map)", "clone"), lambda m, source: put_all(m, HashMap(m, java_class), source)),
+        **alike(("new(Map)", "clone"), lambda m, source: put_all(m, HashMap(m, java_class), source)),
     }
 
 
@@ -238,9 +239,9 @@ CLASSES: dict[str, Table] = {
     "EnumMap": {**_MAP, "new(Class)": lambda m, _: TreeMap(m, java_class="EnumMap")},
     "TreeMap": {
         **_MAP,
-        **dict.fromkeys(("new()", "new(Comparator)"), TreeMap),
+        **alike(("new()", "new(Comparator)"), TreeMap),
         "new(Map)": lambda m, source: put_all(m, TreeMap(m), source),
-        **dict.fromkeys(("new(SortedMap)", "clone"), lambda m, tree: put_all(m, TreeMap(m, tree.comparator), tree)),
+        **alike(("new(SortedMap)", "clone"), lambda m, tree: put_all(m, TreeMap(m, tree.comparator), tree)),
         **{f"{word}Key": _finding(find, attrgetter("key")) for word, find in NEIGHBOURS.items()},
         **{f"{word}Entry": _finding(find, Entry.frozen) for word, find in NEIGHBOURS.items()},
         **{name.format("Map"): _finding(cut, lambda part: part) for name, cut in PARTS.items()},

@@ -15,6 +15,7 @@ from kc_core.interpreter.library.characters import CHARACTER, DIGITS, settled
 from kc_core.interpreter.library.checks import failure, present
 from kc_core.interpreter.library.maths import extreme
 from kc_core.interpreter.library.ordering import compare_floating, sign
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.texts import PRIMITIVE_TEXTS
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
@@ -45,7 +46,9 @@ def parse_whole(primitive: str, _: Machine, text: str | None, radix: int = 10) -
             return number
         if primitive in ("byte", "short") and to_int(number) == number:
             raise failure("NumberFormatException", f'Value out of range. Value:"{text}" Radix:{radix}')
-    raise failure("NumberFormatException", f'For input string: "{text}"' + ("" if radix == 10 else f" under radix {radix}"))
+    raise failure(
+        "NumberFormatException", f'For input string: "{text}"' + ("" if radix == 10 else f" under radix {radix}")
+    )
 
 
 def parse_floating(primitive: str, _: Machine, text: str) -> float:
@@ -95,9 +98,9 @@ _HASHES: dict[str, Callable[[Any], int]] = {
     "boolean": lambda truth: 1231 if truth else 1237,
 }
 _ORDERS: dict[str, Callable[[Any, Any], int]] = {
-    **dict.fromkeys(("int", "long", "boolean"), sign),
-    **dict.fromkeys(("byte", "short", "char"), lambda left, right: left - right),
-    **dict.fromkeys(("float", "double"), compare_floating),
+    **alike(("int", "long", "boolean"), sign),
+    **alike(("byte", "short", "char"), lambda left, right: left - right),
+    **alike(("float", "double"), compare_floating),
 }
 
 
@@ -118,7 +121,7 @@ def _wrapper(primitive: str) -> Table:
     readable = [primitive] if primitive in ("char", "boolean") else [*BITS, "float", "double"]
     return {
         f"valueOf({primitive})": lambda _, value: box(primitive, value),
-        **dict.fromkeys(("toString()", f"toString({primitive})"), lambda m, value: made(write(m, value))),
+        **alike(("toString()", f"toString({primitive})"), lambda m, value: made(write(m, value))),
         "hashCode": lambda _, value: hashed(value),
         "compare": lambda _, left, right: order(left, right),
         "compareTo": compare_to,
@@ -130,7 +133,7 @@ def _wrapper(primitive: str) -> Table:
 def _parsing(primitive: str, parse: Callable[..., Any]) -> Table:
     return {
         **_wrapper(primitive),
-        **dict.fromkeys((f"parse{primitive.capitalize()}/{count}" for count in (1, 2)), parse),
+        **alike((f"parse{primitive.capitalize()}/{count}" for count in (1, 2)), parse),
         "valueOf": lambda m, *text: box(primitive, parse(m, *text)),
     }
 
@@ -155,7 +158,7 @@ def _whole(primitive: str) -> Table:
         "toOctalString": lambda _, number: NewString(f"{number % size:o}"),
         "toHexString": lambda _, number: NewString(f"{number % size:x}"),
         "toUnsignedString/1": lambda _, number: NewString(number % size),
-        **dict.fromkeys(("toUnsignedInt", "toUnsignedLong"), lambda _, number: number % size),
+        **alike(("toUnsignedInt", "toUnsignedLong"), lambda _, number: number % size),
     }
 
 

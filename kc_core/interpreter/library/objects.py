@@ -7,8 +7,9 @@ from typing import Any
 
 from kc_core.interpreter.arithmetic import to_int
 from kc_core.interpreter.callbacks import call, equals, hash_code, is_instance, to_string
-from kc_core.interpreter.library.checks import check_seeded, failure, nothing, present
+from kc_core.interpreter.library.checks import check_seeded, failure, present
 from kc_core.interpreter.library.functions import function
+from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.machine import UNKNOWN_TEXT, Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained, out_of_range

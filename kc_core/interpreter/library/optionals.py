@@ -8,6 +8,7 @@ from kc_core.interpreter.callbacks import equals, hash_code, to_string
 from kc_core.interpreter.library.checks import failure, present
 from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.pipelines import stream_of
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Thrown
@@ -59,11 +60,11 @@ def _optional(kind: str) -> Table:
         "empty": lambda _: Maybe(None, java_class),
         "isPresent": lambda _, maybe: maybe.value is not None,
         "isEmpty": lambda _, maybe: maybe.value is None,
-        **dict.fromkeys(("get", f"getAs{kind}", "orElseThrow"), _get),
+        **alike(("get", f"getAs{kind}", "orElseThrow"), _get),
         "orElse": lambda _, maybe, other: other if maybe.value is None else maybe.value,
         "orElseGet": lambda m, maybe, other: function(m, other)() if maybe.value is None else maybe.value,
         "or": lambda m, maybe, other: present(function(m, other)()) if maybe.value is None else maybe,
-        **dict.fromkeys(("ifPresent", "ifPresentOrElse"), _if_present),
+        **alike(("ifPresent", "ifPresentOrElse"), _if_present),
         "map": lambda m, maybe, change: Maybe(_applied(m, maybe, change)),
         "flatMap": lambda m, maybe, change: maybe if maybe.value is None else present(_applied(m, maybe, change)),
         "filter": lambda m, maybe, test: maybe if _applied(m, maybe, test) else Maybe(None),

@@ -11,6 +11,7 @@ from kc_core.interpreter.library.containers import COLLECTION, Cursor, elements
 from kc_core.interpreter.library.lists import at_end
 from kc_core.interpreter.library.ordering import order_of
 from kc_core.interpreter.library.sequences import JavaList, ListCursor
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained
@@ -177,7 +178,7 @@ _QUEUE: Table = {
 _DEQUE: Table = {
     **_QUEUE,
     **lists.ENDS,
-    **dict.fromkeys(("addFirst", "push"), _add_first),
+    **alike(("addFirst", "push"), _add_first),
     "offerFirst": _offer_first,
     "offerLast": _QUEUE["offer"],
     "peekFirst": _QUEUE["peek"],
@@ -197,13 +198,13 @@ CLASSES: dict[str, Table] = {
         **_DEQUE,
         "new()": lambda _: ArrayDeque([]),
         "new(int)": lambda _, capacity: check_capacity(capacity) or ArrayDeque([]),  # type: ignore[func-returns-value]
-        **dict.fromkeys(("new(Collection)", "clone"), lambda m, source: ArrayDeque(elements(m, source))),
+        **alike(("new(Collection)", "clone"), lambda m, source: ArrayDeque(elements(m, source))),
     },
     "PriorityQueue": {
         **COLLECTION,
         **_QUEUE,
-        **dict.fromkeys(("new()", "new(Comparator)"), Heap),
-        **dict.fromkeys(("new(int)", "new/2"), _heap_with_capacity),
+        **alike(("new()", "new(Comparator)"), Heap),
+        **alike(("new(int)", "new/2"), _heap_with_capacity),
         "new": _heap_from,
         "comparator": lambda _, heap: heap.comparator,
     },

@@ -14,12 +14,29 @@ _MOST_REPEATS = 10_000  # the module unrolls counted repeats, and nested ones mu
 _LINE_END = r"\n\r\x85\u2028\u2029"
 _INSIDE_CRLF = r"(?!(?<=\r)\n)"
 _LAST_LINE_END = rf"(?=(?:\r\n|{_INSIDE_CRLF}[{_LINE_END}])?\Z)"
-_SETS = {"d": "0-9", "s": r" \t\n\x0b\f\r", "w": "a-zA-Z_0-9", "h": r" \t\xa0\u1680\u180e\u2000-\u200a\u202f\u205f\u3000"}
+_SETS = {
+    "d": "0-9",
+    "s": r" \t\n\x0b\f\r",
+    "w": "a-zA-Z_0-9",
+    "h": r" \t\xa0\u1680\u180e\u2000-\u200a\u202f\u205f\u3000",
+}
 _POSIX = {
-    **{"Lower": "a-z", "Upper": "A-Z", "Alpha": "a-zA-Z", "Digit": "0-9", "Alnum": "a-zA-Z0-9", "ASCII": r"\x00-\x7f"},
-    **{"Punct": r"!-/:-@\[-`\{-\~", "Space": _SETS["s"], "Blank": r" \t", "XDigit": "0-9a-fA-F", "Print": r" -\~"},
+    "Lower": "a-z",
+    "Upper": "A-Z",
+    "Alpha": "a-zA-Z",
+    "Digit": "0-9",
+    "Alnum": "a-zA-Z0-9",
+    "ASCII": r"\x00-\x7f",
+    "Punct": r"!-/:-@\[-`\{-\~",
+    "Space": _SETS["s"],
+    "Blank": r" \t",
+    "XDigit": "0-9a-fA-F",
+    "Print": r" -\~",
     **{name: rf"\p{{{name}}}" for name in ("L", "Lu", "Ll", "M", "N", "Nd", "P", "S", "Z")},
-    **{"IsAlphabetic": r"\p{Alphabetic}", "IsLetter": r"\p{L}", "IsDigit": r"\p{Nd}", "IsPunctuation": r"\p{P}"},
+    "IsAlphabetic": r"\p{Alphabetic}",
+    "IsLetter": r"\p{L}",
+    "IsDigit": r"\p{Nd}",
+    "IsPunctuation": r"\p{P}",
 }
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "a": "\a", "e": "\x1b"}
 _WORD = r"[\p{L}\p{Nd}_]"

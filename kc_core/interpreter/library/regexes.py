@@ -12,6 +12,7 @@ from kc_core.interpreter.library.checks import failure, illegal, present
 from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.pipelines import stream_of
 from kc_core.interpreter.library.regex_syntax import Malformed, Untranslatable, translate
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.texts import characters, joined
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
@@ -186,7 +187,7 @@ CLASSES: dict[str, Table] = {
         "matches": lambda m, expression, text: matches(m, characters(m, text), expression),
         "split": lambda m, pattern, text, limit=0: split(m, characters(m, text), pattern, limit),
         "splitAsStream": lambda m, pattern, text: stream_of(m, iter(split(m, characters(m, text), pattern))),
-        **dict.fromkeys(("pattern", "toString"), lambda _, pattern: pattern.expression),
+        **alike(("pattern", "toString"), lambda _, pattern: pattern.expression),
         "quote": lambda _, text: NewString("\\Q" + text.replace("\\E", "\\E\\\\E\\Q") + "\\E"),
         "asPredicate": lambda m, pattern: _predicate(m, pattern, "search"),
         "asMatchPredicate": lambda m, pattern: _predicate(m, pattern, "fullmatch"),

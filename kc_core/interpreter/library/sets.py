@@ -13,6 +13,7 @@ from kc_core.interpreter.library.hashing import HashMap, buckets_for
 from kc_core.interpreter.library.lists import listing
 from kc_core.interpreter.library.mappings import JavaMap, View
 from kc_core.interpreter.library.maps import NEIGHBOURS, PARTS, immutable_map, key_at_end
+from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.trees import TreeMap
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
@@ -91,13 +92,13 @@ CLASSES: dict[str, Table] = {
     "LinkedHashSet": _hashed("LinkedHashMap"),
     "TreeSet": {
         **_SET,
-        **dict.fromkeys(("new()", "new(Comparator)"), lambda m, *order: set_over(TreeMap(m, *order))),
+        **alike(("new()", "new(Comparator)"), lambda m, *order: set_over(TreeMap(m, *order))),
         "new(Collection)": lambda m, source: set_over(TreeMap(m), unordered(m, source)),
-        **dict.fromkeys(("new(SortedSet)", "clone"), _sorted_copy),
+        **alike(("new(SortedSet)", "clone"), _sorted_copy),
         **{word: _neighbour(find) for word, find in NEIGHBOURS.items()},
         **{name.format("Set"): _part(cut) for name, cut in PARTS.items()},
-        **dict.fromkeys(("first", "getFirst"), lambda _, view: key_at_end(view.owner, 0)),
-        **dict.fromkeys(("last", "getLast"), lambda _, view: key_at_end(view.owner, -1)),
+        **alike(("first", "getFirst"), lambda _, view: key_at_end(view.owner, 0)),
+        **alike(("last", "getLast"), lambda _, view: key_at_end(view.owner, -1)),
         "descendingIterator": lambda _, view: View(view.owner.descending(), "key").cursor(),
         "comparator": lambda _, view: view.owner.comparator,
     },

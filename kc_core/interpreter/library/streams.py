@@ -8,7 +8,7 @@ from itertools import chain, dropwhile, islice, takewhile
 from typing import Any
 
 from kc_core.interpreter.arithmetic import to_int
-from kc_core.interpreter.library.checks import failure, illegal, itself, nothing, present
+from kc_core.interpreter.library.checks import failure, illegal, present
 from kc_core.interpreter.library.collectors import Collector, picking, reduced
 from kc_core.interpreter.library.containers import Lookahead, to_array
 from kc_core.interpreter.library.functions import function
@@ -18,6 +18,7 @@ from kc_core.interpreter.library.ordering import in_order
 from kc_core.interpreter.library.pipelines import Stream, metered, stream_of
 from kc_core.interpreter.library.sequences import frozen_list
 from kc_core.interpreter.library.summaries import Summary
+from kc_core.interpreter.library.tables import alike, itself, nothing
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.values import Function, Long, array_class
@@ -144,12 +145,12 @@ def _stream(kind: str) -> Table:
         "dropWhile": _stage(lambda m, elements, test: dropwhile(function(m, test), elements)),
         "sequential": itself,
         "close": nothing,
-        **dict.fromkeys(("forEach", "forEachOrdered"), _for_each),
+        **alike(("forEach", "forEachOrdered"), _for_each),
         "count": _count,
         "anyMatch": lambda m, stream, test: any(_map(m, stream.take(), test)),
         "allMatch": lambda m, stream, test: all(_map(m, stream.take(), test)),
         "noneMatch": lambda m, stream, test: not any(_map(m, stream.take(), test)),
-        **dict.fromkeys(("findFirst", "findAny"), lambda _, stream: _found(kind, list(islice(stream.take(), 1)))),
+        **alike(("findFirst", "findAny"), lambda _, stream: _found(kind, list(islice(stream.take(), 1)))),
         "reduce/1": lambda m, stream, combine: _found(kind, reduced(stream.take(), function(m, combine))),
         "reduce": lambda m, stream, start, combine, *_: reduced(stream.take(), function(m, combine), start)[0],
         "collect/3": _collect_into,

@@ -11,11 +11,12 @@ from kc_core.interpreter.arithmetic import WRAPS, to_int
 from kc_core.interpreter.callbacks import iterate, to_string
 from kc_core.interpreter.library import regexes
 from kc_core.interpreter.library.characters import WHITESPACE, settled, upper
-from kc_core.interpreter.library.checks import illegal, itself, present
+from kc_core.interpreter.library.checks import illegal, present
 from kc_core.interpreter.library.formatting import formatted
 from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.numbers import CONTROLS_AND_SPACE
 from kc_core.interpreter.library.pipelines import stream_of
+from kc_core.interpreter.library.tables import alike, itself
 from kc_core.interpreter.library.texts import TEXTS, characters, from_chars, joined
 from kc_core.interpreter.machine import CHARACTERS_PER_STEP, Machine
 from kc_core.interpreter.natives import Table
@@ -106,7 +107,9 @@ def part_of_chars(machine: Machine, chars: list[int], start: int, count: int) ->
 def _sought(part: str | int) -> str:
     if isinstance(present(part), str):
         return str(part)
-    return to_code_units(chr(int(part))) if 0 <= int(part) <= 0x10FFFF else "\U0010ffff"  # which no running string holds
+    return (
+        to_code_units(chr(int(part))) if 0 <= int(part) <= 0x10FFFF else "\U0010ffff"
+    )  # which no running string holds
 
 
 def index_of(machine: Machine, text: str, part: str | int, start: int = 0) -> int:
@@ -197,7 +200,7 @@ READING: dict[str, Function] = {
     "isEmpty": lambda _, text: not text,
     "charAt": char_at,
     "codePointAt": _code_point_at,
-    **dict.fromkeys(("indexOf/1", "indexOf/2"), index_of),
+    **alike(("indexOf/1", "indexOf/2"), index_of),
     "lastIndexOf": last_index_of,
     "chars": _codes,
     "codePoints": lambda m, text: _codes(m, from_code_units(text)),
@@ -205,17 +208,17 @@ READING: dict[str, Function] = {
 
 _STRING: Table = {
     **READING,
-    **dict.fromkeys(("new()", "new(String)", "new(StringBuilder)", "new(StringBuffer)"), _copy),
-    **dict.fromkeys(("new(char[])", "copyValueOf/1"), _value_of("char[]")),
-    **dict.fromkeys(("new(char[],int,int)", "valueOf/3", "copyValueOf/3"), part_of_chars),
-    **dict.fromkeys(("new(byte[])", "new(byte[],String)", "new(byte[],Charset)"), from_bytes),
+    **alike(("new()", "new(String)", "new(StringBuilder)", "new(StringBuffer)"), _copy),
+    **alike(("new(char[])", "copyValueOf/1"), _value_of("char[]")),
+    **alike(("new(char[],int,int)", "valueOf/3", "copyValueOf/3"), part_of_chars),
+    **alike(("new(byte[])", "new(byte[],String)", "new(byte[],Charset)"), from_bytes),
     **{f"valueOf({parameter})": _value_of(parameter) for parameter in TEXTS},
-    **dict.fromkeys(("format/2", "formatted"), formatted),
+    **alike(("format/2", "formatted"), formatted),
     "format/3": lambda m, locale, form, arguments: formatted(m, form, arguments),
     "join": _join,
     ".CASE_INSENSITIVE_ORDER": lambda m: Lambda("Comparator", lambda a, b: _compare_ignoring_case(m, a, b)),
     "isBlank": lambda _, text: not text.lstrip(WHITESPACE),
-    **dict.fromkeys(("substring", "subSequence"), substring),
+    **alike(("substring", "subSequence"), substring),
     "equals": lambda _, text, other: isinstance(other, str) and text == other,
     "equalsIgnoreCase": lambda m, text, other: other is not None and _folded(m, text) == _folded(m, other),
     "contentEquals": lambda m, text, other: text == characters(m, other),
@@ -238,7 +241,7 @@ _STRING: Table = {
     "replace(char,char)": lambda m, text, old, new: _replace(m, text, chr(old), chr(new)),
     "replace": lambda m, text, old, new: _replace(m, text, characters(m, old), characters(m, new)),
     "toCharArray": _to_chars,
-    **dict.fromkeys(("getBytes/0", "getBytes/1"), to_bytes),
+    **alike(("getBytes/0", "getBytes/1"), to_bytes),
     "lines": lambda m, text: stream_of(m, iter(lines(text))),
     "transform": lambda m, text, change: function(m, change)(text),
     "matches": regexes.matches,

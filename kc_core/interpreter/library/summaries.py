@@ -22,7 +22,7 @@ class Summary(Native):
         numbers = list(values)
         self.java_class, self.count = f"{kind}SummaryStatistics", len(numbers)
         if kind != "Double":
-            self.total: float = to_long(sum(numbers))
+            self.total: Any = to_long(sum(numbers))
             self.least: float = min(numbers, default=_GREATEST[kind])
             self.greatest: float = max(numbers, default=-_GREATEST[kind] - 1)
             return
