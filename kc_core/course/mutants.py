@@ -8,7 +8,7 @@ from kc_core.behaviour.program import Code, Hole, Program
 from kc_core.course.evidence import Compiled
 from kc_core.course.oracle import Candidate
 from kc_core.course.selection import Fault
-from kc_core.hints.repair.slips import slips
+from kc_core.hints.repair.mutations import mutations_at
 from kc_core.java.edits import apply
 from kc_core.java.layout import is_statement, is_value
 from kc_core.java.rejections import Rejected
@@ -56,7 +56,7 @@ def mutations(unit: Unit, program: Program) -> dict[Node, list[str]]:
     """Values and statements of the unit, each with the code that could stand there by mistake."""
     found: dict[Node, list[str]] = {}
     for node in (node for method in unit.methods for node in method["body"].walk() if node.is_named):
-        for holder, edits, _ in slips(node, unit, program):
+        for holder, edits, _ in mutations_at(node, unit, program):
             place = next(above for above in (holder, *holder.ancestors()) if is_value(above) or is_statement(above))
             found.setdefault(place, []).append(apply(unit.text, edits, place.span))
         if near_misses := list(_near_misses(node, unit)):

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from kc_core.errors import LimitError
-from kc_core.hints.judging import Judge, Judgement
+from kc_core.hints.checking import check_examples
+from kc_core.hints.findings import Finding
+from kc_core.hints.judging import Judge
 from kc_core.hints.places import node_at, subject
 from kc_core.hints.results import Analysis, Fix, Hint, MethodReport, State
 from kc_core.hints.wording import word
@@ -20,6 +22,7 @@ from kc_core.model.kcs import KnowledgeComponent
 from kc_core.model.manifest import Depth
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem
+from kc_core.problems.grading import first_failure
 
 _REMEMBERED_METHODS = 2048
 _RECOGNISE = ""  # in place of a student's choice of problem
@@ -49,6 +52,14 @@ class Verdict:
     hints: tuple[Hint, ...] = ()
     problem: str | None = None
     candidates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    state: State
+    passed: int = 0
+    total: int = 0
+    findings: tuple[Finding, ...] = ()
 
 
 def _never() -> bool:
@@ -101,7 +112,13 @@ class Hinter:
             if interrupted():
                 raise Abandoned
 
-        return self._verdict(unit, self._judge.judge(unit, problem, checkpoint), problem)
+        checked = check_examples(unit, problem if self._run else None)
+        found: tuple[Finding, ...] = ()
+        if checked.program and checked.failure and (failure := first_failure(checked.program, problem.suite.cases)):
+            found = (self._judge.explain(unit, checked.program, problem.suite, failure, problem.key, checkpoint),)
+        elif checked.state is State.NOT_RUN:
+            found = self._judge.without_running(unit, problem.key)
+        return self._verdict(unit, Judgement(checked.state, checked.passed, checked.total, found), problem)
 
     def kc_at(self, text: str, offset: int) -> tuple[Span, KnowledgeComponent] | None:
         """The piece of code at an offset within a method's body, and the KC that it shows."""

@@ -1,33 +1,24 @@
-"""One unit to its state and findings: the learned models propose, and running the code decides."""
+"""One unit to its findings: the learned models propose, and running the code decides."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from kc_core.behaviour.examples import describe
+from kc_core.behaviour.program import Program
 from kc_core.hints import findings
-from kc_core.hints.checking import Checked, check_examples, simplest_failure
 from kc_core.hints.findings import Finding
-from kc_core.hints.places import head, node_at, subject, touched, underline
-from kc_core.hints.repair.guidance import Guidance
-from kc_core.hints.results import Basis, State
+from kc_core.hints.places import node_at, subject
 from kc_core.hints.rules.catalogue import breaches_in
-from kc_core.java.layout import SIMPLE_STATEMENTS, is_value
 from kc_core.java.units import Unit
 from kc_core.model.model import Model
-from kc_core.model.problems import Problem
+from kc_core.problems.case import Suite
+from kc_core.problems.grading import Failure
 
-_SUGGESTED_PLACES = 6
-_SUGGESTIONS = 8
-
-
-@dataclass(frozen=True)
-class Judgement:
-    state: State
-    passed: int = 0
-    total: int = 0
-    findings: tuple[Finding, ...] = ()
+if TYPE_CHECKING:
+    from kc_core.hints.explaining import Explainer
 
 
 class Judge:
@@ -35,68 +26,36 @@ class Judge:
         self._model = model
         self._run = run
 
-    def judge(self, unit: Unit, problem: Problem, checkpoint: Callable[[], None]) -> Judgement:
-        checked = check_examples(unit, problem if self._run else None)
-        found: tuple[Finding, ...] = ()
-        if checked.failure:
-            failure = simplest_failure(checked, problem)
-            checked = replace(checked, failure=failure)
-            example = describe(unit.signature, *failure, problem.from_reference)
-            basis = Basis.REFERENCE if problem.from_reference else Basis.EXAMPLE
-            found = (replace(self._locate(unit, problem, checked, checkpoint), basis=basis, example=example),)
-        elif checked.state is State.NOT_RUN:
-            found = self._without_running(unit, problem)
-        return Judgement(checked.state, checked.passed, checked.total, found)
+    def explain(
+        self,
+        unit: Unit,
+        program: Program,
+        suite: Suite,
+        failure: Failure,
+        problem_key: str | None,
+        checkpoint: Callable[[], None] = lambda: None,
+    ) -> Finding:
+        """The fault of code that is known to fail. `problem_key` is None where the model does not know the problem."""
+        return self._explainer.explain(unit, program, suite, failure, problem_key, checkpoint)
 
     def rule_findings(self, unit: Unit) -> tuple[Finding, ...]:
-        return tuple(findings.from_breach(self._model, unit, breach) for breach in breaches_in(unit))
+        return tuple(findings.from_violation(self._model, unit, violation) for violation in breaches_in(unit))
 
-    def guidance(self, unit: Unit, problem: Problem) -> Guidance:
-        networks, repertoire, key = self._model.networks, self._model.repertoire, problem.key
-        attention, suggestions = {}, {}
-        if networks.knows(key):
-            [reading] = networks.read([(unit, key)])
-            attention = dict(zip(reading.subtrees, reading.attention, strict=True))
-            sites = (node for node in attention if is_value(node) or node.kind in SIMPLE_STATEMENTS)
-            places = sorted(sites, key=lambda node: -attention[node])[:_SUGGESTED_PLACES]
-            suggestions = dict(zip(places, networks.suggest(unit, key, places, _SUGGESTIONS), strict=True))
-        fragments, edits = repertoire.fragments.get(key, ()), repertoire.edits.get(key, ())
-        return Guidance(fragments, edits, attention, suggestions, breaches_in(unit))
-
-    def _locate(self, unit: Unit, problem: Problem, checked: Checked, checkpoint: Callable[[], None]) -> Finding:
-        """The fault of code that is known to fail, from the surest source that has one."""
-        from kc_core.hints.repair.search import search  # numpy is slow to import, and working code never needs it
-
-        assert checked.program and checked.failure
-        guidance = self.guidance(unit, problem)
-        searched = search(unit, checked.program, problem, guidance, checkpoint)
-        if searched.repair:
-            return findings.from_repair(self._model, unit, searched.repair, guidance.breaches, checked.failure[0])
-        if guidance.breaches:
-            return replace(findings.from_breach(self._model, unit, guidance.breaches[0]), edits=())
-        remark = "The mistake is most likely here."
-        if stopped := checked.failure[1].node:
-            node, remark = subject(stopped.get("condition") or stopped), "It happens here."
-            span = head(node)
-        elif searched.lead:
-            tokens = touched(unit, searched.lead[0])
-            node, span = subject(tokens[0]), underline(tokens)
-        else:
-            heat = guidance.heat(len(unit.text))
-            sites = {n: s * (0.2 + heat[n.start]) for n, s in searched.suspicion.items() if n is subject(n)}
-            node = max(sites, key=lambda n: (sites[n], n.start), default=subject(unit.entry["body"]))
-            span = head(node)
-        return findings.from_suspicion(self._model, unit, problem, node, span, remark)
-
-    def _without_running(self, unit: Unit, problem: Problem) -> tuple[Finding, ...]:
+    def without_running(self, unit: Unit, problem_key: str | None) -> tuple[Finding, ...]:
         """A fix for a known problem must pass its examples, so none is given. With `run` off, the networks judge."""
-        is_learned = self._model.networks.knows(problem.key)
-        breaches = self.rule_findings(unit) if self._run or not is_learned else ()
-        if breaches or not is_learned:
-            return tuple(replace(finding, edits=()) for finding in breaches)
-        [reading] = self._model.networks.read([(unit, problem.key)])
+        is_learned = problem_key is not None and self._model.networks.knows(problem_key)
+        by_rules = tuple(replace(finding, offers_change=False) for finding in self.rule_findings(unit))
+        if problem_key is None or not is_learned or (by_rules and self._run):
+            return by_rules
+        [reading] = self._model.networks.read([(unit, problem_key)])
         if not reading.alarm:
             return ()
-        node = subject(node_at(unit, reading.place))
         remark = "This may be wrong: the code was not run, but it looks like attempts that failed."
-        return (findings.from_suspicion(self._model, unit, problem, node, reading.place, remark),)
+        suspicion = findings.from_suspicion(self._model, unit, subject(node_at(unit, reading.place)), remark)
+        return (replace(suspicion, span=reading.place),)
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        from kc_core.hints.explaining import Explainer  # numpy is slow to import, and working code never needs it
+
+        return Explainer(self._model)

@@ -33,6 +33,7 @@ class State(StrEnum):
 class Fix:
     title: str
     edits: tuple[TextEdit, ...]  # in source order, never overlapping
+    steps_left: int = 0  # further fixes on a path that has been run to a pass; 0 where this one is enough
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,14 @@ class Hint:
     kc: KnowledgeComponent
     key: str  # stays the same while the faulty code does, so that a student can dismiss the hint
     example: str | None = None  # "twice(2) returns 2; expected 4"
-    pattern: str | None = None  # Java
-    pattern_source: str | None = None  # "vae", "search", "rule" or "kc"
+    pattern: str | None = None  # Java; short of the depth `fix`, with blanks for the student to fill
+    pattern_source: str | None = None  # "vae", "search" or "rule"
     fix: Fix | None = None
     related: tuple[Span, ...] = ()  # the other places that the fault involves
+    condition: str | None = None  # "It is wrong whenever n is negative."
+    remark: str | None = None  # what is the matter with the place
+    values: str | None = None  # what the variables there held on the example
+    is_sure: bool = True  # False where the place and the KC are a guess, which the message then does not name
 
 
 @dataclass(frozen=True)

@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 
-from kc_core.hints.findings import Finding
+from kc_core.hints.findings import Change, Finding
 from kc_core.hints.results import Basis, Fix, Hint
-from kc_core.java.edits import Edits, words
+from kc_core.hints.titles import title_of
+from kc_core.java.edits import words
 from kc_core.java.units import Unit
 from kc_core.model.manifest import Depth
 
-_BLANK = "___"
-_UNSURE_LEADS = {"vae": "A pattern that may help", "kc": "In other code, this pattern looks like"}
-_LONG_QUOTE = 50  # characters
-_VALUE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])+'|(?<![\w$.])(?![01]\b(?!\.))\d[\w.]*""")
-
 
 def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
-    pattern = finding.pattern if depth.allows(Depth.PATTERN) else None
-    if pattern and not depth.allows(Depth.FIX):
-        pattern = without_values(pattern)
-    sentences = [finding.remark, f"Skill: {finding.kc.name}."]
-    if finding.example:
-        opening = "This differs from the reference solution: " if finding.basis is Basis.REFERENCE else ""
-        sentences.insert(0, f"{opening}{finding.example}.")
-    if pattern:
-        lead = "Suggested pattern" if finding.is_pattern_sure else _UNSURE_LEADS[finding.pattern_source]
-        sentences.append(f"{lead}: `{pattern}`")
-    fix = Fix(_title(unit, finding.edits), finding.edits) if finding.edits and depth.allows(Depth.FIX) else None
+    change = finding.change
+    condition = f"It is wrong whenever {finding.condition}." if finding.condition else None
+    pattern, lead = _pattern(finding, depth)
+    sentences = [
+        _example(finding),
+        condition,
+        finding.remark,
+        finding.values,
+        f"Skill: {finding.kc.name}." if finding.is_sure else None,
+        f"{lead}: `{pattern}`" if pattern else None,
+    ]
+    offers_fix = finding.offers_change and depth.allows(Depth.FIX)
     faulty = " ".join((finding.basis, unit.signature.name, *words(unit.text[slice(*finding.span)])))
     return Hint(
         span=finding.span,
@@ -38,19 +34,40 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
         key=f"{zlib.crc32(faulty.encode(errors='replace')):08x}",
         example=finding.example,
         pattern=pattern,
-        pattern_source=finding.pattern_source if pattern else None,
-        fix=fix,
+        pattern_source=(change.source if change else "rule") if pattern else None,
+        fix=_fix(unit, change, finding.is_by_tests) if change and offers_fix else None,
         related=finding.related,
+        condition=condition,
+        remark=finding.remark or None,
+        values=finding.values,
+        is_sure=finding.is_sure,
     )
 
 
-def without_values(pattern: str) -> str:
-    """The pattern with its particular numbers and texts left for the student to work out."""
-    return _VALUE.sub(lambda match: match[0] if match[0] == '""' else _BLANK, pattern)
+def _example(finding: Finding) -> str | None:
+    if not finding.example:
+        return None
+    if finding.basis is Basis.REFERENCE:
+        return f"This differs from the reference solution: {finding.example}."
+    if finding.is_beyond_course:
+        return f"This may pass the course's tests, but it is wrong: {finding.example}."
+    return f"{finding.example}."
 
 
-def _title(unit: Unit, edits: Edits) -> str:
-    old, new = (" ".join(text.split()) for text in (unit.text[slice(*edits[0].span)], edits[0].text))
-    if len(edits) > 1 or max(len(old), len(new)) > _LONG_QUOTE:
-        return "Apply the suggested change" + f" in {len(edits)} places" * (len(edits) > 1)
-    return f"Change {old} to {new}" if old and new else f"Add {new}" if new else f"Remove {old}"
+def _pattern(finding: Finding, depth: Depth) -> tuple[str | None, str]:
+    """The code to show, and what to call it."""
+    if not depth.allows(Depth.PATTERN):
+        return None, ""
+    if finding.change is None:
+        return finding.illustration, "An illustration, in other names"
+    is_whole = depth.allows(Depth.FIX) and finding.offers_change
+    return finding.change.pattern if is_whole else finding.change.shape, "Suggested pattern"
+
+
+def _fix(unit: Unit, change: Change, is_by_tests: bool) -> Fix:
+    title = title_of(unit, change.edits, change.main)
+    if change.steps_left:
+        title = f"Next step ({change.steps_left} more after it): {title}"
+    elif is_by_tests:
+        title += " (passes your tests)"
+    return Fix(title, change.edits, change.steps_left)

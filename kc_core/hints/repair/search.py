@@ -1,252 +1,211 @@
-"""Best-first search over drafts, their sites and the kinds of change, within a budget of work."""
+"""Best-first search over candidates, their places and the operators, within a budget of work."""
 
 from __future__ import annotations
 
 import contextlib
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
 from kc_core.behaviour.program import Program, Rejected
 from kc_core.collector import collected_once
-from kc_core.hints.repair import conditions, substitutions
-from kc_core.hints.repair.acceptance import Changed, accept, rebuild
-from kc_core.hints.repair.draft import Draft, Site, Step, Trial
+from kc_core.hints.repair.acceptance import Edited, accept, rebuild
+from kc_core.hints.repair.budget import Budget, OutOfWork
+from kc_core.hints.repair.candidate import Candidate
+from kc_core.hints.repair.context import SearchContext
+from kc_core.hints.repair.features import Features, descent_features
 from kc_core.hints.repair.guidance import Guidance
-from kc_core.hints.repair.pool import Pool
-from kc_core.hints.repair.slips import Change, inversion, repeated_slips, slips
-from kc_core.hints.repair.structure import restructurings
-from kc_core.hints.repair.workbench import Exhausted, Workbench
+from kc_core.hints.repair.patch import Patch
+from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surprise, priority
 from kc_core.hints.rules.catalogue import breaches_in
-from kc_core.java.edits import Edits, compose, tighten
-from kc_core.java.patterns import MAX_STORED_TOKENS, pattern_of
+from kc_core.java.edits import Edits, TextEdit, compose, distance, tighten
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
-from kc_core.model.problems import Problem
+from kc_core.problems.case import Suite
 
-BUDGET = 900_000
-POLISH = 60_000  # further work, once a fix is known, on finding a smaller one
+BUDGET = 700_000
+POLISH = 40_000  # further work, once a small fix is known, on finding a likelier one
+_VIOLATION_LEFT = 3.0  # in tokens
 
-# Lower priorities go first. Each kind of change has its own; the rest are added to it.
-MOVES: list[tuple[Callable[[Site, Pool], Iterator[Step]], float]] = [
-    (substitutions.near_replacements, 0.5),
-    (substitutions.adjustments, 1.0),
-    (conditions.refinements, 1.5),
-    (conditions.guards, 2.0),
-    (substitutions.far_replacements, 3.0),
-    (substitutions.insertions, 3.0),
-    (conditions.restrictions, 3.0),
-    (substitutions.concatenations, 4.0),
-]
-RESTRUCTURING = 1.0
-REPEATED = 1.5
-UNSUSPECTED = 2.0  # at a site that failing examples run no more than passing ones
-UNATTENDED = 1.5  # at a site without attention
-DESCENT = 2.0  # for building on a change that leaves examples failing
-LEAP = 2.0
-PER_COST = 0.2
-PER_REMAINING = 4.0
-PER_SIBLING = 0.8
 
-# A fix's cost is in tokens.
-EXTRA_CHANGE = 1.5
-UNATTENDED_COST = 1.0
-BREACH_LEFT = 3.0
+@dataclass(frozen=True)
+class Link:
+    """One patch on the way from the student's code to a candidate."""
+
+    edits: Edits  # of the student's text: this patch and all before it
+    patch: Patch
+    surprise: float  # of its place, beyond that of the likeliest place
 
 
 @dataclass(frozen=True)
 class Repair:
-    changed: Changed
-    source: str  # "vae", "rule" or "search"
-    first: Edits  # the change that the search made first
+    fixed: Edited  # passes every case
+    path: tuple[Link, ...]
+    is_small: bool  # else it is offered in steps
+    work: float  # spent before the search had any repair as small
+
+    def link_of(self, edit: TextEdit) -> Link:
+        """The patch that first changed the code where the edit is."""
+        start, end = edit.span
+        touching = (link for link in self.path if any(e.span.start <= end and start <= e.span.end for e in link.edits))
+        return next(touching, self.path[0])
 
 
 @dataclass(frozen=True)
 class Searched:
     repair: Repair | None
-    suspicion: dict[Node, float]  # of each site in the student's code, from 0 to 1
-    lead: Edits  # the one change that helped most, where none was enough
+    places: dict[Node, float]  # the probability that the fault is at each place of the student's code
 
 
-@dataclass
-class _Branch:
-    draft: Draft
-    heat: list[float]
-    priority: float = 0
-    first: Step | None = None
-    built_on: set[tuple[int, ...]] = field(default_factory=set)
+@dataclass(eq=False)
+class Branch:
+    candidate: Candidate
+    ranking: Ranking
+    surprise: float
+    path: tuple[Link, ...]
+    built_on: set[object] = field(default_factory=set)
+
+
+class Observer:
+    """Is told what a search does. Training listens, and asks for dearer fixes too."""
+
+    wants_every_fix = False
+
+    def worked(self, activity: str, work: float) -> None: ...
+
+    def patched(self, branch: Branch, task: Task, patch: Patch, features: Features) -> None: ...
+
+    def fixed(self, fixed: Edited, path: tuple[Link, ...]) -> None: ...
 
 
 @collected_once(long_lived=True)
 def search(
-    unit: Unit, program: Program, problem: Problem, guidance: Guidance, checkpoint: Callable[[], None]
+    unit: Unit,
+    program: Program,
+    suite: Suite,
+    guidance: Guidance,
+    checkpoint: Callable[[], None] = lambda: None,
+    share: float = 1.0,
+    observer: Observer | None = None,
 ) -> Searched:
-    """`checkpoint` is called every few milliseconds, and may raise to give the search up."""
-    run = _Search(Workbench(unit, program, problem, BUDGET), program, guidance)
-    with contextlib.suppress(Exhausted):
+    """`checkpoint` is called every few milliseconds, and may raise to give up. `share` scales the budget."""
+    context = SearchContext(unit, program, suite, guidance, Budget(share * BUDGET))
+    run = _Search(context, observer or Observer())
+    with contextlib.suppress(OutOfWork):
         run.start()
         while run.queue:
             checkpoint()
             heapq.heappop(run.queue)[2]()
-    return Searched(run.repair, run.suspicion, run.lead.edits if run.lead else ())
+    return Searched(run.repair, run.places)
 
 
 class _Search:
-    def __init__(self, bench: Workbench, program: Program, guidance: Guidance) -> None:
-        self._bench = bench
-        self._program = program
-        self._guidance = guidance
-        self._pool = Pool(bench, program, guidance.fragments)
-        self._learned: dict[str, list[tuple[str, float]]] = {}
-        for edit in guidance.learned_edits:
-            self._learned.setdefault(edit.before, []).append((edit.after, -min(1, math.log10(edit.students))))
-        self._heat = guidance.heat(len(bench.original.text))
+    def __init__(self, context: SearchContext, observer: Observer) -> None:
+        self._context = context
+        self._observer = observer
+        self._ranker = context.guidance.ranker
+        self._heat = context.guidance.heat(len(context.original.text))
         self._order = count()
         self._seen: set[str] = set()
-        self._failures = 1
+        self._cost = math.inf
         self.queue: list[tuple[float, int, Callable[[], None]]] = []
         self.repair: Repair | None = None
-        self.suspicion: dict[Node, float] = {}
-        self.lead: Step | None = None
+        self.places: dict[Node, float] = {}
 
     def start(self) -> None:
-        unit, guidance = self._bench.original, self._guidance
-        draft = Draft(self._bench, unit, self._program)
-        if not draft.failing:
+        context = self._context
+        root = Candidate(context, Edited((), context.original, context.program))
+        if not root.failing:
             return
-        self._failures = len(draft.failing)
-        root = _Branch(draft, self._heat)
-        self.suspicion = draft.suspicion
-        rule_fixes = [breach.edits for breach in guidance.breaches if breach.edits]
-        for edits in rule_fixes:
-            body = next((m["body"] for m in unit.methods if m.start <= edits[0].span.start <= m.end), None)
-            if body and edits[-1].span.end <= body.end:
-                self._schedule(-1, root, partial(_attempts, draft, [(body, edits, -1)], "rule"))
-        if rule_fixes:  # these are right even where they make no example pass by themselves
-            by_start = {edit.span.start: edit for fix in rule_fixes for edit in fix}
-            self._queue_descent(
-                root, Step(tuple(by_start[at] for at in sorted(by_start)), 0, Trial(0.1, ()), "rule"), 0
-            )
-        for node, patterns in guidance.suggestions.items():
-            if node in draft.suspicion:
-                surcharges = [(pattern, -2 * probability) for pattern, probability in patterns]
-                self._schedule(-0.5, root, partial(self._propose, draft, node, surcharges, "vae"))
-        self._expand(root)
+        ranking = self._expand(root, 0, ()).ranking
+        self.places = {node: math.exp(-s) for node, s in zip(ranking.places, ranking.place_surprises, strict=True)}
 
-    def _expand(self, branch: _Branch) -> None:
-        draft = branch.draft
-        top = max(draft.suspicion.values(), default=1)
-        self._schedule(
-            branch.priority + REPEATED * (2 if branch.first else 1),
-            branch,
-            partial(_attempts, draft, repeated_slips(draft.unit)),
-        )
-        self._schedule(branch.priority + LEAP, branch, partial(self._leaps, branch))
-        for node, suspicion in draft.suspicion.items():
-            heat = max(branch.heat[node.start], branch.heat[node.end - 1])
-            priority = branch.priority + UNSUSPECTED * (1 - suspicion / top) + UNATTENDED * (1 - heat)
-            self._schedule(priority, branch, partial(self._small_changes, draft, node))
-            self._schedule(priority + RESTRUCTURING, branch, partial(_attempts, draft, restructurings(node)))
-            for move, lateness in MOVES:
-                self._schedule(priority + lateness, branch, partial(self._move, move, draft, node))
+    def _expand(self, candidate: Candidate, surprise: float, path: tuple[Link, ...]) -> Branch:
+        ranking = Ranking(candidate, _carried(self._heat, candidate.edits))
+        branch = Branch(candidate, ranking, surprise, path)
+        for task, its_surprise in zip(ranking.tasks, ranking.task_surprises, strict=True):
+            rank = priority(self._ranker, surprise + its_surprise, task.operator.name)
+            heapq.heappush(self.queue, (rank, next(self._order), partial(self._take, branch, task)))
+        return branch
 
-    def _leaps(self, branch: _Branch) -> Iterator[Step]:
-        """Changes to build on though they have not helped yet, since two faults can hide each other."""
-        draft = branch.draft
-        changes = [
-            change
-            for node in draft.suspicion
-            if node.children
-            for change in substitutions.conventions(draft.site(node), self._pool)
-        ]
-        body = draft.unit.entry["body"]
-        if branch.first is None or branch.first.source == "rule":
-            changes += [(body, edits, len(edits)) for edits in [inversion(body)] if edits]
-        for number, (_, edits, cost) in enumerate(changes, 1):
-            yield Step(edits, cost, Trial(len(draft.failing), (-number,)))
+    def _take(self, branch: Branch, task: Task) -> None:
+        candidate, budget = branch.candidate, self._context.budget
+        surprises = branch.ranking.place_surprises
+        surprise = surprises[task.place] - min(surprises)
+        if candidate.cost + 1 + self._ranker.costs["surprise"] * surprise >= self._context.cost_to_beat:
+            return
+        before = budget.spent
+        budget.spend(30)
+        with contextlib.suppress(Rejected):  # a place where Java needs a constant cannot be opened
+            for patch in task.operator.patches(candidate.location(branch.ranking.places[task.place])):
+                started = budget.spent
+                self._consider(branch, task, patch, surprise)
+                before += budget.spent - started
+        self._observer.worked(task.operator.name, budget.spent - before)
 
-    def _small_changes(self, draft: Draft, node: Node) -> Iterator[Step]:
-        may_be_stored = self._learned and node.end - node.start < 4 * MAX_STORED_TOKENS
-        if may_be_stored and (patterns := self._learned.get(pattern_of(node, draft.unit))):
-            yield from self._propose(draft, node, patterns, "search")
-        yield from _attempts(draft, slips(node, draft.unit, draft.program))
+    def _consider(self, branch: Branch, task: Task, patch: Patch, surprise: float) -> None:
+        ranker, candidate = self._ranker, branch.candidate
+        cost = candidate.cost + ranker.cost(*patch.traits) + ranker.costs["surprise"] * surprise
+        features = descent_features(candidate, patch, task.operator.name, (branch.surprise, surprise))
+        self._observer.patched(branch, task, patch, features)
+        if patch.fitness is None or patch.fitness.remaining:
+            self._queue_descent(branch, patch, cost, surprise, descent_surprise(ranker, features))
+        elif cost < self._context.cost_to_beat:
+            path = self._extended(branch, patch, surprise)
+            self._offer(path[-1].edits, cost, path)
 
-    def _move(self, move: Callable[[Site, Pool], Iterator[Step]], draft: Draft, node: Node) -> Iterator[Step]:
-        return move(draft.site(node), self._pool)
-
-    def _propose(self, draft: Draft, node: Node, patterns: list[tuple[str, float]], source: str) -> Iterator[Step]:
-        return _attempts(draft, substitutions.proposals(draft.site(node), self._pool, patterns), source)
-
-    def _schedule(self, priority: float, branch: _Branch, steps: Callable[[], Iterable[Step]]) -> None:
-        def take() -> None:
-            if self._bench.is_worth(branch.draft, 1, -1):
-                self._bench.spend(10)
-                with contextlib.suppress(Rejected):  # a site where Java needs a constant cannot be opened
-                    for step in steps():
-                        self._consider(branch, step)
-
-        heapq.heappush(self.queue, (priority, next(self._order), take))
-
-    def _consider(self, branch: _Branch, step: Step) -> None:
-        place = min(step.edits[0].span.start, len(branch.heat) - 1)
-        cost = branch.draft.cost + step.cost + UNATTENDED_COST * (1 - max(branch.heat[place - 1 : place + 1]))
-        if step.trial.remaining:
-            if (
-                branch.first is None
-                and step.trial.remaining < self._failures
-                and (not self.lead or _promise(step) < _promise(self.lead))
-            ):
-                self.lead = step
-            self._queue_descent(branch, step, cost)
-        elif cost < self._bench.cost_to_beat:
-            self._offer(self._edits(branch, step), cost, branch.first or step)
-
-    def _offer(self, edits: Edits, cost: float, first: Step) -> None:
-        if changed := accept(self._bench, edits):
-            cost += BREACH_LEFT * len(breaches_in(changed.unit))
-            if not self.repair:
-                self._bench.left = min(self._bench.left, POLISH)
-            if cost < self._bench.cost_to_beat:
-                self.repair, self._bench.cost_to_beat = Repair(changed, first.source, first.edits), cost
-
-    def _queue_descent(self, branch: _Branch, step: Step, cost: float) -> None:
-        siblings = len(branch.built_on)
-        priority = PER_COST * cost + PER_REMAINING * step.trial.remaining / self._failures + PER_SIBLING * siblings
+    def _queue_descent(self, branch: Branch, patch: Patch, cost: float, at_place: float, surprise: float) -> None:
+        context, siblings = self._context, len(branch.built_on)
+        likeness = patch.fitness.failing if patch.fitness else patch.edits
+        # Each sibling that led nowhere makes it likelier that the candidate itself is the mistake.
+        discounted = surprise + math.log1p(siblings)
 
         def descend() -> None:
-            if step.trial.behaviour in branch.built_on or cost + EXTRA_CHANGE + 1 >= self._bench.cost_to_beat:
+            if likeness in branch.built_on or cost >= context.cost_to_beat:
                 return
             if len(branch.built_on) > siblings:
-                self._queue_descent(branch, step, cost)
+                self._queue_descent(branch, patch, cost, at_place, surprise)
                 return
-            changed = rebuild(self._bench, self._edits(branch, step))
-            if changed and changed.unit.text not in self._seen:
-                self._seen.add(changed.unit.text)
-                draft = Draft(self._bench, changed.unit, changed.program, changed.edits, cost + EXTRA_CHANGE)
-                if not draft.failing:
-                    self._offer(changed.edits, cost, branch.first or step)
-                elif draft.allowance > 0:
-                    branch.built_on.add(step.trial.behaviour)
-                    self._expand(_Branch(draft, _carried(self._heat, changed.edits), priority, branch.first or step))
+            before, path = context.budget.spent, self._extended(branch, patch, at_place)
+            edited = rebuild(context, path[-1].edits, self._seen)
+            if edited is None:
+                return
+            candidate = Candidate(context, edited, cost)
+            if not candidate.failing:
+                self._offer(edited.edits, cost, path)
+            elif candidate.reach > 0 and cost + 1 < context.cost_to_beat:
+                branch.built_on.add(likeness)
+                self._expand(candidate, discounted, path)
+                self._observer.worked(DESCENT, context.budget.spent - before)
 
-        heapq.heappush(self.queue, (DESCENT + priority, next(self._order), descend))
+        heapq.heappush(self.queue, (priority(self._ranker, discounted + 1, DESCENT), next(self._order), descend))
 
-    def _edits(self, branch: _Branch, step: Step) -> Edits:
-        text = self._bench.original.text
-        return tuple(part for edit in compose(text, branch.draft.edits, step.edits) for part in tighten(text, edit))
+    def _offer(self, edits: Edits, cost: float, path: tuple[Link, ...]) -> None:
+        context = self._context
+        fixed = accept(context, edits)
+        if fixed is None:
+            return
+        self._observer.fixed(fixed, path)
+        is_small = distance(context.original.text, fixed.unit.text) <= context.allowance
+        cost += _VIOLATION_LEFT * len(breaches_in(fixed.unit))
+        best = self.repair
+        if best is None or (not is_small, cost) < (not best.is_small, self._cost):
+            work = best.work if best and best.is_small == is_small else context.budget.spent
+            self.repair, self._cost = Repair(fixed, path, is_small, work), cost
+            if not self._observer.wants_every_fix:
+                context.cost_to_beat = cost
+            if is_small:
+                context.budget.leave_at_most(POLISH)
 
-
-def _attempts(draft: Draft, changes: Iterable[Change], source: str = "search") -> Iterator[Step]:
-    for around, edits, surcharge in changes:
-        if step := draft.attempt(around, edits, surcharge, source):
-            yield step
-
-
-def _promise(step: Step) -> float:
-    return (step.trial.remaining + 1) * (step.cost + 6)
+    def _extended(self, branch: Branch, patch: Patch, surprise: float) -> tuple[Link, ...]:
+        text = self._context.original.text
+        edits = tuple(
+            part for edit in compose(text, branch.candidate.edits, patch.edits) for part in tighten(text, edit)
+        )
+        return (*branch.path, Link(edits, patch, surprise))
 
 
 def _carried(heat: list[float], edits: Edits) -> list[float]:

@@ -1,10 +1,13 @@
-"""Changes that undo a slip of structure: a statement too many, or in the wrong order, branch or block."""
+"""Mutation operators on statements: one too many, or in the wrong order, branch or block."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
 
-from kc_core.hints.repair.slips import Change, exchange
+from kc_core.hints.repair.mutations import exchange, in_order
+from kc_core.hints.repair.patch import Mutation
 from kc_core.java.edits import Edits, TextEdit, insert
 from kc_core.java.layout import (
     LOOPS,
@@ -24,30 +27,36 @@ from kc_core.java.syntax import Node, Span
 _MOVABLE_TOKENS = 12
 
 
-def restructurings(statement: Node) -> Iterator[Change]:
+def restructurings(statement: Node) -> Iterator[Mutation]:
     parent = statement.parent
     if parent is None or not is_statement(statement):
         return
     if statement.kind != "local_variable_declaration" and (
         statement.kind != "block" or statement.field == "alternative"
     ):
-        yield parent if statement.field == "alternative" else statement, delete_statement(statement), 0.5
+        yield Mutation(
+            parent if statement.field == "alternative" else statement, delete_statement(statement), "deletion"
+        )
     if statement.kind == "if_statement":
         yield from _of_branches(statement)
     if statement.kind == "while_statement":
-        yield statement, (TextEdit(statement.children[0].span, "if"),), 0.5
+        yield Mutation(statement, (TextEdit(statement.children[0].span, "if"),), "keyword")
     if parent.kind == "block":
         yield from _missing_braces(statement, parent)
         yield from _moves(statement, parent)
     if statement.kind == "expression_statement" and operator_of(statement.children[0]) == "=":
-        yield statement, (TextEdit(Span(statement.start, statement.children[0]["operator"].end), "return"),), 1.5
+        yield Mutation(
+            statement,
+            (TextEdit(Span(statement.start, statement.children[0]["operator"].end), "return"),),
+            "early return",
+        )
 
 
-def _of_branches(choice: Node) -> Iterator[Change]:
+def _of_branches(choice: Node) -> Iterator[Mutation]:
     source, consequence, alternative = choice.source, choice["consequence"], choice.get("alternative")
-    yield choice, (TextEdit(choice.children[0].span, "while"),), 1.5
+    yield Mutation(choice, (TextEdit(choice.children[0].span, "while"),), "keyword")
     if choice.field == "alternative" and not alternative:
-        yield choice, (remove(source, Span(choice.start, choice["condition"].end)),), 0.5
+        yield Mutation(choice, (remove(source, Span(choice.start, choice["condition"].end)),), "plain else")
     if alternative is None:
         return
     keyword = choice.children[-2]
@@ -55,21 +64,52 @@ def _of_branches(choice: Node) -> Iterator[Change]:
     while top.field == "alternative" and top.parent:
         top = top.parent
     if alternative.kind == "if_statement":
-        yield top, (TextEdit(Span(keyword.start, alternative.start), ""),), 0.5
+        yield Mutation(top, (TextEdit(Span(keyword.start, alternative.start), ""),), "drop else")
         if choice is top and len(chain := list(_else_keywords(choice))) > 1:
-            yield top, tuple(remove(source, keyword.span) for keyword in chain), 0.5
+            yield Mutation(top, tuple(remove(source, keyword.span) for keyword in chain), "drop else")
         later: Node | None = alternative
         while later and later.kind == "if_statement":
             conditions = exchange(choice["condition"], later["condition"])
             branches = exchange(consequence, later["consequence"])
-            yield choice, (conditions[0], branches[0], conditions[1], branches[1]), 0
+            yield Mutation(choice, (conditions[0], branches[0], conditions[1], branches[1]), "order")
             later = later.get("alternative")
     else:
-        yield choice, exchange(consequence, alternative), 0.5
+        yield Mutation(choice, exchange(consequence, alternative), "exchange")
+        if choice.parent and choice.parent.kind == "block":
+            yield Mutation(choice, _without_else(choice), "drop else")
         # An else that answers on a loop's first pass belongs after the loop.
         loop = next((above for above in choice.ancestors() if above.kind in LOOPS), None)
         if loop and len(inside := statements_of(alternative)) == 1:
-            yield loop, (*delete_statement(alternative), *insert_after(loop, one_line(inside[0]))), 0
+            yield Mutation(loop, (*delete_statement(alternative), *insert_after(loop, one_line(inside[0]))), "move")
+
+
+def _without_else(choice: Node) -> Edits:
+    """What the else holds, as statements after the if."""
+    alternative, gap = choice["alternative"], line_break_before(choice)
+    inside = statements_of(alternative)
+    text = alternative.source[inside[0].start : inside[-1].end] if inside else ""
+    if inside and gap != " " and (inner_gap := line_break_before(inside[0])) != " ":
+        text = text.replace(inner_gap, gap)
+    return (TextEdit(Span(choice["consequence"].end, choice.end), text and gap + text),)
+
+
+def braces_by_indentation(body: Node) -> Iterator[Mutation]:
+    """Braces for every if and loop whose indentation shows that more than one statement was meant."""
+    edits: list[TextEdit] = []
+    for block in (node for node in body.walk() if node.kind == "block"):
+        for position, statement in enumerate(block.named):
+            inner, gap = statement.children[-1] if statement.children else statement, line_break_before(statement)
+            if is_statement(inner) and inner.kind in SIMPLE_STATEMENTS and inner is not statement:
+                meant = list(takewhile(partial(_is_deeper, gap), block.named[position + 1 :]))
+                if meant:
+                    edits += insert(statement.children[-2].end, " {"), insert(meant[-1].end, gap + "}")
+    if edits:
+        yield Mutation(body, in_order(edits), "braces")
+
+
+def _is_deeper(gap: str, statement: Node) -> bool:
+    own = line_break_before(statement)
+    return statement.kind in SIMPLE_STATEMENTS and (own == " " or len(own) > len(gap))
 
 
 def _else_keywords(choice: Node) -> Iterator[Node]:
@@ -78,26 +118,26 @@ def _else_keywords(choice: Node) -> Iterator[Node]:
         choice = alternative
 
 
-def _missing_braces(statement: Node, block: Node) -> Iterator[Change]:
+def _missing_braces(statement: Node, block: Node) -> Iterator[Mutation]:
     """The statements after an if or a loop were meant to be in its body, or in an else."""
     following = [sibling for sibling in block.named if sibling.start >= statement.end]
     body = statement.children[-1]
     gap = line_break_before(statement)
     for last in following[:3]:
         if statement.kind == "if_statement" and not statement.get("alternative") and last.kind != "return_statement":
-            yield block, (insert(statement.end, " else {"), insert(last.end, gap + "}")), 1
+            yield Mutation(block, (insert(statement.end, " else {"), insert(last.end, gap + "}")), "add else")
         if is_statement(body) and body.kind in SIMPLE_STATEMENTS:
-            yield block, (insert(statement.children[-2].end, " {"), insert(last.end, gap + "}")), 0
+            yield Mutation(block, (insert(statement.children[-2].end, " {"), insert(last.end, gap + "}")), "braces")
 
 
-def _moves(statement: Node, block: Node) -> Iterator[Change]:
+def _moves(statement: Node, block: Node) -> Iterator[Mutation]:
     siblings = block.named
     position = siblings.index(statement)
     following = siblings[position + 1] if position + 1 < len(siblings) else None
     if following:
-        yield block, exchange(statement, following), 0
+        yield Mutation(block, exchange(statement, following), "order")
         if statement.kind == following.kind == "if_statement":
-            yield block, (insert(following.start, "else "),), 0.5
+            yield Mutation(block, (insert(following.start, "else "),), "add else")
     if len(statement.tokens()) > _MOVABLE_TOKENS or statement.kind == "block":
         return
     text, cut = one_line(statement), delete_statement(statement)
@@ -105,13 +145,9 @@ def _moves(statement: Node, block: Node) -> Iterator[Change]:
     while holder and holder.field == "alternative":
         holder = holder.parent
     if holder and holder.parent and is_statement(holder):
-        yield holder.parent, _in_order(insert_before(holder, text), cut), -1
-        yield holder.parent, _in_order(cut, insert_after(holder, text)), -1
+        yield Mutation(holder.parent, in_order(insert_before(holder, text) + cut), "move")
+        yield Mutation(holder.parent, in_order(cut + insert_after(holder, text)), "move")
     for offset, sibling in enumerate(siblings):
         if sibling.kind in LOOPS and offset != position and (inside := statements_of(sibling["body"])):
             pasted = insert_before(inside[0], text) if offset > position else insert_after(inside[-1], text)
-            yield block, _in_order(cut, pasted), -1
-
-
-def _in_order(first: Edits, second: Edits) -> Edits:
-    return tuple(sorted((*first, *second), key=lambda edit: edit.span))
+            yield Mutation(block, in_order(cut + pasted), "move")

@@ -1,4 +1,4 @@
-"""Changes that put a piece from the pool in place of, around or beside the student's code."""
+"""Operators that put an ingredient in place of, around or beside the student's code."""
 
 from __future__ import annotations
 
@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from kc_core.behaviour.program import Code
-from kc_core.hints.repair.draft import Site, Step
-from kc_core.hints.repair.pool import Piece, Pool
-from kc_core.hints.repair.slips import Change
-from kc_core.java.edits import Edits, TextEdit, distance, insert
+from kc_core.hints.repair.candidate import Location, traits_of
+from kc_core.hints.repair.ingredients import OWN, RARE, Ingredient
+from kc_core.hints.repair.patch import Mutation, Patch, Traits
+from kc_core.java.edits import Edits, TextEdit, distance, insert, words
 from kc_core.java.layout import (
     LOOPS,
     PRECEDENCE,
     PRIMARY,
-    SIMPLE_STATEMENTS,
     bracket,
     extend_expression,
     insert_after,
@@ -23,141 +22,149 @@ from kc_core.java.layout import (
     replace_expression,
     surround,
 )
+from kc_core.java.libraries import parse_type
 from kc_core.java.patterns import pattern_tokens
 from kc_core.java.syntax import Node, parse_expression, parse_statement
+from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, STRING, Type, array_of
 from kc_core.java.units import is_literal, parameters_of
 from kc_core.model.features.subtrees import is_condition
-from kc_core.model.repertoire import STATEMENT
 
-NEAR = 3  # tokens
-CHANGE_OF_KIND = 2.0  # students seldom write a constant where a variable belongs, or the reverse
-_USUAL = 0.95  # a surcharge
-_WRAPPERS = {
-    "int": (("Math.abs(", ")"),),
-    "double": (("Math.abs(", ")"),),
-    "String": (("", ".toLowerCase()"), ("", ".toUpperCase()"), ("", ".trim()")),
-    "int[]": (("", ".clone()"),),
-    "char": (("Character.toLowerCase(", ")"),),
+_NEAR = 3  # tokens
+_CONVENTIONS = 2
+_WRAPPERS: dict[Type | None, tuple[tuple[str, str], ...]] = {
+    INT: (("Math.abs(", ")"),),
+    DOUBLE: (("Math.abs(", ")"),),
+    STRING: (("", ".toLowerCase()"), ("", ".toUpperCase()"), ("", ".trim()")),
+    array_of(INT): (("", ".clone()"),),
+    CHAR: (("Character.toLowerCase(", ")"),),
 }
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "throw_statement")
 
 
-def near_replacements(site: Site, pool: Pool) -> Iterator[Step]:
-    """Pieces that differ little. A difference within one operand is left to that operand's site."""
-    node = site.node
-    if site.type and node.kind == "decimal_integer_literal" and node.text.isdecimal():
-        yield from _replace(site, [Piece(str(int(node.text) + by), 1, 0.3) for by in (1, -1)], range(NEAR + 1))
-    if site.type:
-        sizes = range(1, NEAR + 1) if len(node.children) < 2 else range(2, NEAR + 1)
-        yield from _replace(site, pool.pieces(site.scope, site.type), sizes)
+def near_replacements(location: Location) -> Iterator[Patch]:
+    """Ingredients that differ little. A difference within one operand is left to that operand's location."""
+    node = location.node
+    if node.kind == "decimal_integer_literal" and node.text.isdecimal():
+        neighbours = [Ingredient(str(int(node.text) + by), 1, 0) for by in (1, -1)]
+        yield from replacements(location, neighbours, range(_NEAR + 1), "off by one")
+    sizes = range(1, _NEAR + 1) if len(node.children) < 2 else range(2, _NEAR + 1)
+    yield from replacements(location, location.ingredients(location.type), sizes, "replacement")
 
 
-def far_replacements(site: Site, pool: Pool) -> Iterator[Step]:
-    if site.type not in (None, "boolean"):  # conditions are fitted rather than tried one by one
-        yield from _replace(site, pool.pieces(site.scope, site.type), range(NEAR + 1, site.draft.allowance + 1))
-    elif site.node.kind in SIMPLE_STATEMENTS:
-        keyword = site.node.text[:6]
-        others = [p for p in actions(site, pool) if not (keyword == "return" and p.text.startswith(keyword))]
-        yield from _replace(site, others, range(2, site.draft.allowance + 1))
+def far_replacements(location: Location) -> Iterator[Patch]:
+    reach = location.candidate.reach
+    if location.type:
+        return replacements(location, location.ingredients(location.type), range(_NEAR + 1, reach + 1), "replacement")
+    is_return = location.node.kind == "return_statement"  # whose value has a location of its own
+    others = [action for action in actions(location) if not (is_return and action.text.startswith("return"))]
+    return replacements(location, others, range(2, reach + 1), "statement")
 
 
-def adjustments(site: Site, pool: Pool) -> Iterator[Step]:
+def adjustments(location: Location) -> Iterator[Patch]:
     """The value plus or minus something, or passed through a library method or helper."""
-    node, draft, original = site.node, site.draft, site.hole.original
-    if site.type is None or is_literal(node) and site.type != "String":  # noqa: RUF021
-        return
-    called = [method for method in draft.unit.methods if site.type != "boolean" and len(parameters_of(method)) == 1]
+    node, candidate = location.node, location.candidate
+    unit = candidate.unit
     helpers = [
-        (method["name"].text + "(", ")") for method in called if method is not draft.unit.entry or _is_term(node)
+        (method["name"].text + "(", ")")
+        for method in unit.methods
+        if [spelled for _, spelled in parameters_of(method)] == [str(location.type)]
+        and (not method.span.contains(node.span) or _is_term(node))
     ]
-    for head, tail in (*_WRAPPERS.get(site.type, ()), *helpers):
-        if (head or precedence(node) == PRIMARY) and (step := draft.attempt(node, surround(node, head, tail), 0.5)):
-            yield step
-    if site.type == "int":
-        terms = [piece for piece in pool.pieces(site.scope, "int") if piece.size == 1 and piece.text != "0"]
-        for piece in terms[:10]:
-            surcharge = 0 if piece.text == "1" else piece.surcharge + 0.5
-            if draft.bench.is_worth(draft, 2, surcharge) and (term := site.compile(piece.text, "int")):
+    for head, tail in (*_WRAPPERS.get(location.type, ()), *helpers):
+        if head or precedence(node) == PRIMARY:
+            yield from candidate.attempts([Mutation(node, surround(node, head, tail), "wrapper")])
+    if location.type is INT:
+        terms = [term for term in location.ingredients(INT) if term.size == 1 and term.text not in ("0", node.text)]
+        for term in terms[:10]:
+            traits = Traits("off by one", 2) if term.text == "1" else Traits("term", 2, term.rarity)
+            if candidate.is_worth(traits) and (code := location.compile(term.text, INT)):
                 for operator, sign in (("+", 1), ("-", -1)):
-                    if trial := site.test(_shifted(original, term, sign)):
-                        edits = extend_expression(node, operator, piece.text)
-                        yield Step(edits, len(edits) * 2 + surcharge, trial)
+                    if fitness := location.test(_shifted(location.hole.original, code, sign)):
+                        edits = extend_expression(node, operator, term.text)
+                        yield Patch(edits, traits._replace(tokens=2 * len(edits)), fitness)
 
 
-def concatenations(site: Site, pool: Pool) -> Iterator[Step]:
-    """A string that is returned or assigned, with one more part."""
-    parent = site.node.parent
-    if site.type == "String" and parent and parent.kind in ("return_statement", "assignment_expression"):
-        for piece in (*pool.pieces(site.scope, "String")[:25], *pool.pieces(site.scope, "char")[:8]):
-            operand = bracket(piece.text, piece.binds, PRECEDENCE["+"] + 1)
-            for first in (False, True):
-                edits = extend_expression(site.node, "+", operand, first)
-                if step := site.draft.attempt(site.node, edits, piece.surcharge + 1):
-                    yield step
+def concatenations(location: Location) -> Iterator[Patch]:
+    """A string with one more part."""
+    node = location.node
+    for part in (*location.ingredients(STRING)[:25], *location.ingredients(CHAR)[:8]):
+        operand = bracket(part.text, part.binds, PRECEDENCE["+"] + 1)
+        for first in (False, True):
+            mutation = Mutation(node, extend_expression(node, "+", operand, first), "term")
+            if patch := location.candidate.attempt(mutation, part.rarity):
+                yield patch
 
 
-def insertions(site: Site, pool: Pool) -> Iterator[Step]:
-    """One more statement at a gap next to the site."""
-    draft = site.draft
-    for gap in gaps(site):
-        for piece in actions(site, pool):
-            surcharge = piece.surcharge + 0.5
-            if piece.text.startswith(("return", "break", "continue")) and not gap.is_last:
+def insertions(location: Location) -> Iterator[Patch]:
+    """One more statement at a gap next to the location."""
+    return inserting(location, actions(location), "insertion")
+
+
+def inserting(location: Location, statements: Sequence[Ingredient], kind: str) -> Iterator[Patch]:
+    for gap in gaps(location):
+        for statement in statements:
+            if statement.text.startswith(("return", "break", "continue")) and not gap.is_last:
                 continue  # what follows could never run
-            code = site.compile(piece.text, None) if draft.bench.is_worth(draft, piece.size, surcharge) else None
-            if code and (trial := site.test(gap.running(code))):
-                yield Step(gap.edits(piece.text), piece.size + surcharge, trial)
+            traits = Traits(kind, statement.size, statement.rarity)
+            code = location.compile(statement.text, None) if location.candidate.is_worth(traits) else None
+            if code and (fitness := location.test(gap.running(code))):
+                yield Patch(gap.edits(statement.text), traits, fitness)
 
 
-def proposals(site: Site, pool: Pool, patterns: Sequence[tuple[str, float]]) -> Iterator[Change]:
-    """Patterns proposed for this very site, each with its surcharge; placeholders that it has keep their variables."""
-    node = site.node
-    bound = {word: token.text for token, word in pattern_tokens(node, site.draft.unit) if word[0] == "$"}
-    for pattern, surcharge in patterns:
-        for text, oddness in pool.namings(pattern, site.scope, bound):
-            fragment = parse_expression(text) if site.type else parse_statement(text)
-            if fragment:
-                edits = replace_expression(node, text, precedence(fragment)) if site.type else _swap_in(node, text)
-                yield node, edits, surcharge + oddness
+def proposed(location: Location) -> Iterator[Patch]:
+    """The VAE's patterns for this very code."""
+    patterns = location.context.guidance.proposals[location.node.text]
+    return _filled(location, [(pattern, RARE * (1 - probability)) for pattern, probability in patterns], "vae")
 
 
-def conventions(site: Site, pool: Pool) -> Iterator[Change]:
-    """What many passing solutions have in place of a value that none has, whether or not it helps by itself."""
-    node = site.node
-    if site.type and node.kind in ("binary_expression", "method_invocation"):
-        usual = [piece for piece in pool.pieces(site.scope, site.type) if piece.surcharge < _USUAL]
-        sizes = [distance(node.text, piece.text) for piece in usual]
-        if 0 not in sizes:
-            for size, piece in zip(sizes, usual, strict=True):
-                if size <= min(NEAR, piece.size // 3):
-                    yield node, replace_expression(node, piece.text, piece.binds), size + 2 * piece.surcharge
+def remembered(location: Location) -> Iterator[Patch]:
+    """What several students changed this very code to, and then passed."""
+    context = location.context
+    pattern = context.ingredients.pattern(location.node, location.candidate.unit)
+    edits = [edit for edit in context.guidance.learned_edits if edit.before == pattern]
+    return _filled(location, [(edit.after, context.ingredients.rarity(edit.students)) for edit in edits], "remembered")
 
 
-def actions(site: Site, pool: Pool) -> list[Piece]:
-    """The simple statements that could stand at a site."""
-    ancestors = [site.node, *site.node.ancestors()]
-    returns = next(above["type"].text for above in ancestors if above.kind == "method_declaration")
-    in_loop = any(above.kind in LOOPS for above in ancestors[1:])
-    pieces = {p.text: p for p in pool.pieces(site.scope, STATEMENT) if in_loop or p.text not in ("break;", "continue;")}
-    for value in pool.pieces(site.scope, returns):
-        if value.size <= 2:
-            pieces.setdefault(text := f"return {value.text};", Piece(text, value.size + 2, value.surcharge + 1))
-    return sorted(pieces.values(), key=lambda piece: piece.surcharge + piece.size / 4)
+def conventions(location: Location) -> Iterator[Patch]:
+    """Leaps to what many passing solutions have in place of a value that few have."""
+    node = location.node
+    usual = [ingredient for ingredient in location.ingredients(location.type) if ingredient.rarity < OWN]
+    sized = sorted(((distance(node.text, each.text), each) for each in usual), key=lambda s: s[0] + 3 * s[1].rarity)
+    if all(size for size, _ in sized):
+        for _, ingredient in [pair for pair in sized if pair[0] <= 0.6 * pair[1].size][:_CONVENTIONS]:
+            edits = replace_expression(node, ingredient.text, ingredient.binds)
+            yield location.candidate.leap(Mutation(node, edits, "replacement"), ingredient.rarity)
+
+
+def actions(location: Location) -> list[Ingredient]:
+    """The simple statements that could stand at a location, the likeliest first."""
+    ancestors = list(location.node.ancestors())
+    in_loop = any(above.kind in LOOPS for above in ancestors)
+    found = {s.text: s for s in location.ingredients(None) if in_loop or s.text not in ("break;", "continue;")}
+    method = next((above for above in ancestors if above.kind == "method_declaration"), None)
+    if method is None or method["type"].kind == "void_type":
+        found = {text: statement for text, statement in found.items() if not text.startswith("return ")}
+        found.setdefault("return;", Ingredient("return;", 2, OWN))
+    else:
+        for value in location.ingredients(parse_type("".join(words(method["type"].text)))):
+            text = f"return {value.text};"
+            found.setdefault(text, Ingredient(text, value.size + 2, value.rarity + (1 if value.size <= 2 else 2)))
+    return sorted(found.values(), key=lambda statement: statement.rarity + statement.size / 6)[:60]
 
 
 class Gap:
     """Where a new statement can go: before a statement, after a block's last, or in an empty block."""
 
-    def __init__(self, site: Site, write: Callable[[Node, str], Edits], is_last: bool) -> None:
-        self._site = site
+    def __init__(self, location: Location, write: Callable[[Node, str], Edits], is_last: bool) -> None:
+        self._location = location
         self._write = write
         self.is_last = is_last
 
     def edits(self, statement: str) -> Edits:
-        return self._write(self._site.node, statement)
+        return self._write(self._location.node, statement)
 
     def running(self, code: Code) -> Code:
-        original = self._site.hole.original
+        original = self._location.hole.original
         first, second = (original, code) if self.is_last else (code, original)
 
         def both(frame: Any) -> Any:
@@ -167,46 +174,56 @@ class Gap:
         return both
 
 
-def gaps(site: Site) -> Iterator[Gap]:
-    node, parent = site.node, site.node.parent
-    if site.type or parent is None:
+def gaps(location: Location) -> Iterator[Gap]:
+    node, parent = location.node, location.node.parent
+    if location.type or parent is None:
         return
-    if node.kind == "block":
+    if node.kind in ("block", "constructor_body"):
         if not node.named:
-            yield Gap(site, lambda block, text: (insert(block.start + 1, f" {text}"),), True)
+            yield Gap(location, lambda block, text: (insert(block.start + 1, f" {text}"),), True)
         return
     if not (node.field == "alternative" and node.kind == "if_statement"):
-        yield Gap(site, insert_before, False)
-        is_last = parent.kind != "block" or node is parent.named[-1]
+        yield Gap(location, insert_before, False)
+        is_last = parent.kind not in ("block", "constructor_body") or node is parent.named[-1]
         if is_last and node.kind not in (*_JUMPS, "local_variable_declaration"):
-            yield Gap(site, insert_after, True)
+            yield Gap(location, insert_after, True)
 
 
-def _replace(site: Site, pieces: Sequence[Piece], sizes: range) -> Iterator[Step]:
-    node, draft = site.node, site.draft
-    old, is_constant, may_be_constant = node.text, is_literal(node), site.type != "boolean" or not is_condition(node)
-    draft.bench.spend(1.5 * len(pieces))
-    for piece in pieces:
-        size = distance(old, piece.text)
-        surcharge = piece.surcharge + (CHANGE_OF_KIND if is_constant != piece.is_constant else 0)
-        if (
-            size in sizes
-            and draft.bench.is_worth(draft, size, surcharge)
-            and (may_be_constant or not piece.is_constant)
-        ):
-            code = site.compile(piece.text, site.type)
-            if code and (trial := site.test(code)):
-                edits = replace_expression(node, piece.text, piece.binds) if site.type else _swap_in(node, piece.text)
-                yield Step(edits, size + surcharge, trial)
+def replacements(location: Location, ingredients: Sequence[Ingredient], sizes: range, kind: str) -> Iterator[Patch]:
+    """Each ingredient in place of the location's code, where that changes a number of tokens in `sizes`."""
+    node, candidate = location.node, location.candidate
+    old, is_constant = node.text, is_literal(node)
+    # Under a few tests, a constant in place of a calculation is the expected answer written in.
+    may_be_constant = is_constant or not (location.context.is_weak or (location.type is BOOLEAN and is_condition(node)))
+    location.context.budget.spend(3 * len(ingredients))
+    for ingredient in ingredients:
+        changes_kind = is_constant != ingredient.is_constant
+        traits = traits_of("constant" if changes_kind else kind, old, ingredient.text, ingredient.rarity)
+        if traits.tokens in sizes and candidate.is_worth(traits) and (may_be_constant or not ingredient.is_constant):
+            code = location.compile(ingredient.text, location.type)
+            if code and (fitness := location.test(code)):
+                yield Patch(_written(location, ingredient.text, ingredient.binds), traits, fitness)
+
+
+def _filled(location: Location, patterns: Sequence[tuple[str, float]], kind: str) -> Iterator[Patch]:
+    """Patterns with their rarity; the placeholders that the location's code has keep their variables."""
+    node, candidate = location.node, location.candidate
+    bound = {word: token.text for token, word in pattern_tokens(node, candidate.unit) if word[0] == "$"}
+    for pattern, rarity in patterns:
+        for text, oddness in location.context.ingredients.namings(pattern, location.scope, bound):
+            fragment = parse_expression(text) if location.type else parse_statement(text)
+            mutation = fragment and Mutation(node, _written(location, text, precedence(fragment)), kind)
+            if mutation and (patch := candidate.attempt(mutation, rarity + oddness)):
+                yield patch
+
+
+def _written(location: Location, text: str, binds: int) -> Edits:
+    return replace_expression(location.node, text, binds) if location.type else (TextEdit(location.node.span, text),)
 
 
 def _is_term(node: Node) -> bool:
     """Whether it is a calculation within a result, where a recursive call may have been forgotten."""
     return node.kind == "binary_expression" and any(above.kind == "return_statement" for above in node.ancestors())
-
-
-def _swap_in(statement: Node, text: str) -> Edits:
-    return (TextEdit(statement.span, text),)
 
 
 def _shifted(value: Code, term: Code, sign: int) -> Code:

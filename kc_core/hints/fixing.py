@@ -1,0 +1,85 @@
+"""A failing unit to a checked change and the case that it is about: one fix, or the first of several steps."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kc_core.behaviour.program import Program
+from kc_core.hints.blame import Blame, blame, failures_of, telling_edits
+from kc_core.hints.findings import Change
+from kc_core.hints.repair.acceptance import Edited, compiled
+from kc_core.hints.repair.guidance import guidance_for
+from kc_core.hints.repair.mutations import is_one_mutation
+from kc_core.hints.repair.search import Repair, search
+from kc_core.hints.repair.steps import plan_steps
+from kc_core.java.edits import Edits, apply
+from kc_core.java.syntax import Node
+from kc_core.java.units import Unit
+from kc_core.model.model import Model
+from kc_core.problems.case import Suite
+from kc_core.problems.grading import Failure
+
+_REMEMBERED_STEPS = 256
+_STEPS = 50_000  # for each case, on code that is expected to pass
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    failure: Failure  # the one to show
+    places: dict[Node, float]  # the probability of the fault at each
+    change: Change | None = None
+    is_offered: bool = True  # False for a repair that is too large and cannot be split into steps
+    is_shown: bool = False  # running the failure has shown that the change's main edit bears on it
+
+
+class Fixer:
+    """Remembers the rest of each path that it has begun, so that a student who follows the steps gets to its end."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._paths: OrderedDict[tuple[str, Suite], list[Edits]] = OrderedDict()
+
+    def diagnose(
+        self,
+        unit: Unit,
+        program: Program,
+        suite: Suite,
+        failure: Failure,
+        problem_key: str | None,
+        checkpoint: Callable[[], None] = lambda: None,
+        share: float = 1.0,
+        in_steps: bool = True,
+    ) -> Diagnosis:
+        """`share` scales the search's budget. Without `in_steps`, a large repair comes whole."""
+        repair, places = None, {}
+        steps = self._paths.get((unit.text, suite), [])
+        if not steps:
+            searched = search(unit, program, suite, guidance_for(self._model, unit, problem_key), checkpoint, share)
+            repair, places = searched.repair, searched.places
+        if repair and not repair.is_small and in_steps:
+            steps = plan_steps(unit, repair, lambda goal: all(case.passes(goal, _STEPS) for case in suite.strict))
+        edited = compiled(unit, steps[0]) if steps else repair.fixed if repair else None
+        if edited is None:
+            return Diagnosis(failure, places)
+        if len(steps) > 1:
+            self._paths[apply(unit.text, steps[0]), suite] = steps[1:]
+            if len(self._paths) > _REMEMBERED_STEPS:
+                self._paths.popitem(last=False)
+        likeliest = telling_edits(unit, edited.edits)
+        if repair:
+            likeliest.sort(key=lambda number: repair.link_of(edited.edits[number]).surprise)
+        blamed = blame(unit, edited, likeliest, failures_of(program, suite, failure))
+        source = _source(unit, program, edited, blamed, repair) if repair else "search"
+        change = Change(edited.edits, edited.unit, blamed.edit, source, max(len(steps) - 1, 0))
+        return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)), blamed.is_shown)
+
+
+def _source(unit: Unit, program: Program, edited: Edited, blamed: Blame, repair: Repair) -> str:
+    """The VAE gets the credit only for an edit that it proposed and that no plain mutation would have made."""
+    edit = edited.edits[blamed.edit]
+    kind = repair.link_of(edit).patch.traits.kind
+    if kind == "vae":
+        return "search" if is_one_mutation(unit, program, edit) else kind
+    return kind if kind == "rule" else "search"

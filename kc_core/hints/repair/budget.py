@@ -1,0 +1,39 @@
+"""Work is counted rather than timed, so that a file always gets the same hint. A unit is roughly a microsecond."""
+
+from kc_core.java.edits import words
+
+_RUN, _STEP = 2.5, 1.2
+_FRAGMENT, _FRAGMENT_CHARACTER = 35, 4
+_UNIT_TOKEN = 35  # to parse, type and compile it
+
+
+class OutOfWork(Exception):
+    """The budget is spent."""
+
+
+class Budget:
+    __slots__ = ("limit", "spent")
+
+    def __init__(self, limit: float) -> None:
+        self.limit = limit
+        self.spent = 0.0
+
+    def spend(self, work: float) -> None:
+        self.spent += work
+        if self.spent > self.limit:
+            raise OutOfWork
+
+    def leave_at_most(self, work: float) -> None:
+        self.limit = min(self.limit, self.spent + work)
+
+
+def work_of_run(steps: int) -> float:
+    return _RUN + _STEP * steps
+
+
+def work_of_fragment(text: str) -> float:
+    return _FRAGMENT + _FRAGMENT_CHARACTER * len(text)
+
+
+def work_of_unit(text: str) -> float:
+    return _UNIT_TOKEN * len(words(text))

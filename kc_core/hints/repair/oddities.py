@@ -1,0 +1,83 @@
+"""Code that no teacher would accept. A fix may not add any, however many cases it passes."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from kc_core.hints.rules.breach import is_pure, written_names
+from kc_core.java.edits import words
+from kc_core.java.layout import LOOPS, is_value, operator_of
+from kc_core.java.syntax import Node, unwrap
+from kc_core.java.units import Unit, is_literal
+from kc_core.model.features.subtrees import is_condition
+
+_OF_TWO_DIFFERENT = frozenset({"min", "max", "substring", "equals", "contains", "startsWith", "endsWith", "compareTo"})
+
+
+@lru_cache(maxsize=8)
+def oddities(unit: Unit) -> int:
+    """How many there are, such as `13 == 13`, `true && x`, `n - 0`, `-0`, `i + i`, `x = x` or `Math.min(a, a)`."""
+    count = 0
+    for node in unit.root.walk():
+        if node.kind in LOOPS:
+            count += _steady_tests(node, unit)
+        elif node.children:
+            count += _is_odd(node)
+    return count
+
+
+def idle_variables(unit: Unit) -> set[str]:
+    """The variables that are assigned after their declaration but never read."""
+    uses = [(use, v.name) for use, v in unit.variables.items() if use is not v.declaration and v.role == "local"]
+    return {name for use, name in uses if _is_written(use)} - {name for use, name in uses if not _is_written(use)}
+
+
+def _is_odd(node: Node) -> bool:
+    operator = operator_of(node)
+    if node.kind == "binary_expression":
+        return _is_odd_operation(operator, unwrap(node["left"]), unwrap(node["right"]))
+    if node.kind == "unary_expression":
+        operand = unwrap(node["operand"])
+        return operator_of(operand) == operator or operand.text == "0" or (operator == "!" and is_literal(operand))
+    if node.kind == "assignment_expression":
+        return _is_same(node["left"], node["right"]) or (operator in ("+=", "-=") and node["right"].text in ("0", '""'))
+    if node.kind == "method_invocation" and node["name"].text in _OF_TWO_DIFFERENT:
+        parts = [node.get("object") or node["name"], *node["arguments"].named]
+        return len(parts) > 1 and _is_same(*parts[-2:])
+    return node.field == "condition" and is_literal(unwrap(node))
+
+
+def _is_odd_operation(operator: str, left: Node, right: Node) -> bool:
+    if (is_literal(left) and is_literal(right)) or (_is_same(left, right) and operator != "*"):
+        return True
+    if operator in ("&&", "||"):
+        return is_literal(left) or is_literal(right)
+    if operator in ("+", "-"):
+        shifts_twice = operator_of(left) in ("+", "-") and left.get("right") and left["right"].text.isdecimal()
+        return "0" in (left.text, right.text) or right.text[0] == "-" or bool(shifts_twice and right.text.isdecimal())
+    return operator in ("*", "/", "%") and right.text in ("0", "1")
+
+
+def _is_same(first: Node, second: Node) -> bool:
+    return words(first.text) == words(second.text)
+
+
+def _steady_tests(loop: Node, unit: Unit) -> int:
+    """The tests in a loop that come out the same on every pass, and so answer the problem without it."""
+    written = written_names(loop)
+
+    def may_change(token: Node) -> bool:
+        variable = unit.variables.get(token)
+        if variable is None:
+            return False
+        is_inside = loop.span.contains(variable.declaration.span)
+        return variable.name in written or is_inside or "<" in variable.type or variable.type == "StringBuilder"
+
+    tests = (n for n in loop.walk() if is_value(n) and is_condition(n) and operator_of(n) not in ("&&", "||"))
+    return sum(is_pure(test) and not any(map(may_change, test.tokens())) for test in tests)
+
+
+def _is_written(use: Node) -> bool:
+    parent = use.parent
+    assert parent
+    return parent.kind == "update_expression" or (use.field == "left" and parent.kind == "assignment_expression")

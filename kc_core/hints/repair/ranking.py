@@ -1,0 +1,80 @@
+"""The ranker's weights applied to a candidate: how surprising a fault at each place is, and a fix by each task."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kc_core.hints.repair.candidate import Candidate
+from kc_core.hints.repair.features import Features, PlaceFeatures
+from kc_core.hints.repair.ingredients import type_of
+from kc_core.hints.repair.operators import OPERATORS, Operator, operators_at
+from kc_core.java.layout import is_value
+from kc_core.java.syntax import Node
+from kc_core.model.ranker import Ranker
+
+DESCENT = "descent"
+_USUAL_WORK = 2000  # of an operator that the ranker has not measured
+_COLUMNS = {operator: column for column, operator in enumerate(OPERATORS)}
+
+
+class Task(NamedTuple):
+    place: int
+    operator: Operator
+
+
+class Ranking:
+    """A surprise is a negative log probability."""
+
+    def __init__(self, candidate: Candidate, heat: Sequence[float]) -> None:
+        ranker, seen = candidate.context.guidance.ranker, PlaceFeatures(candidate, heat)
+        self.places: list[Node] = []
+        self.tasks: list[Task] = []
+        for node in candidate.places:
+            java_type = type_of(node, candidate.program) if is_value(node) else None
+            if java_type or not is_value(node):  # the name of a class looks like a value
+                self.tasks += (Task(len(self.places), each) for each in operators_at(node, java_type, candidate))
+                self.places.append(node)
+        shared = seen.of_candidate()
+        self.features = [shared | seen.of(node) for node in self.places]
+
+        names = list(dict.fromkeys(name for features in self.features for name in features))
+        matrix = as_matrix(self.features, names)
+        place_scores = matrix @ _vector(ranker.places, names)
+        by_operator = np.array([_vector(ranker.tasks.get(operator.name, {}), names) for operator in OPERATORS])
+        scores = place_scores[:, None] + matrix @ by_operator.T
+        self.place_surprises = _surprises(place_scores)
+        rows, columns = [task.place for task in self.tasks], [_COLUMNS[task.operator] for task in self.tasks]
+        self.task_surprises = _surprises(scores[rows, columns])
+
+
+def as_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float64]:
+    columns = {name: column for column, name in enumerate(names)}
+    matrix = np.zeros((len(rows), len(names)))
+    for row, features in zip(matrix, rows, strict=True):
+        row[[columns[name] for name in features]] = list(features.values())
+    return matrix
+
+
+def descent_surprise(ranker: Ranker, features: Features) -> float:
+    score = sum(ranker.descents.get(name, 0) * value for name, value in features.items())
+    return math.log1p(math.exp(-score))
+
+
+def priority(ranker: Ranker, surprise: float, activity: str) -> float:
+    """Lowest first. Trying things in the order of work over probability finds a fix in the least expected work."""
+    return round(surprise + math.log(ranker.work.get(activity, _USUAL_WORK)), 6)
+
+
+def _vector(weights: Mapping[str, float], names: Sequence[str]) -> NDArray[np.float64]:
+    return np.array([weights.get(name, 0) for name in names], float)
+
+
+def _surprises(scores: NDArray[np.float64]) -> list[float]:
+    # Rounded, because sums differ in their last bits from one processor to another.
+    surprises: list[float] = (np.logaddexp.reduce(scores) - scores).round(6).tolist() if len(scores) else []
+    return surprises
