@@ -13,8 +13,7 @@ from kc_core.java.units import Unit
 from kc_core.problems.case import Case, Suite, Verdict
 from kc_core.problems.grading import Failure
 
-_FAILURES = 24
-_STEPS = 20_000
+_FAILURES = 16
 
 
 class Blame(NamedTuple):
@@ -23,12 +22,17 @@ class Blame(NamedTuple):
     is_shown: bool  # running the case has shown that this edit bears on it
 
 
+def steps_for(case: Case) -> int:
+    """Enough for ordinary code, and few enough that an endless loop costs little."""
+    return 2000 + 50 * case.size
+
+
 def failures_of(program: Program, suite: Suite, first: Failure) -> Iterator[Failure]:
     """The simplest few, run only as they are asked for."""
     yield first
-    suspected = (case for case in suite.cases if case is not first.case and not case.passes(program, _STEPS))
+    suspected = (case for case in suite.cases if case is not first.case and not case.passes(program, steps_for(case)))
     for case in islice(suspected, _FAILURES):
-        result = case.check(program, _STEPS)
+        result = case.check(program, steps_for(case))
         if result.verdict is Verdict.FAIL and not result.missing:
             yield Failure(case, result)
 
@@ -45,7 +49,7 @@ def blame(unit: Unit, fixed: Edited, likeliest: Sequence[int], failures: Iterato
     for failure in failures:
         seen.append(failure)
         for number, edited in alone.items():
-            if edited and failure.case.passes(edited.program, _STEPS):
+            if edited and failure.case.passes(edited.program, steps_for(failure.case)):
                 return Blame(number, failure, True)
     # Next best is a case that goes wrong in just the same way after all the other edits, but not after this one too.
     others = {n: _compiling(unit, edits, n, keep=False) for n in likeliest}
@@ -68,4 +72,4 @@ def _compiling(unit: Unit, edits: Edits, number: int, keep: bool) -> Edited | No
 
 
 def _symptom(case: Case, edited: Edited) -> str:
-    return case.check(edited.program, _STEPS).describe()
+    return case.check(edited.program, steps_for(case)).describe()

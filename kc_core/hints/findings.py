@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
-from kc_core.hints.places import head, subject, subject_after, touched, underline
+from kc_core.hints.places import head, mark, subject, subject_after
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.breach import Breach
 from kc_core.hints.shapes import shape, sketch
+from kc_core.hints.titles import REARRANGEMENTS
 from kc_core.java.edits import Edits, TextEdit, apply, landing
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
@@ -23,8 +24,12 @@ class Change:
     edits: Edits
     fixed: Unit
     main: int = 0  # the edit that the hint is about
-    source: str = "search"  # or "vae" or "rule"
+    kind: str = ""  # of the patch that made the main edit
     steps_left: int = 0
+
+    @property
+    def source(self) -> str:
+        return self.kind if self.kind in ("vae", "rule") else "search"
 
     @property
     def node(self) -> Node:
@@ -33,7 +38,8 @@ class Change:
 
     @property
     def pattern(self) -> str | None:
-        return sketch(self.node) if self.edits[self.main].text.strip() else None
+        is_new_code = self.edits[self.main].text.strip() and self.kind not in REARRANGEMENTS
+        return sketch(self.node) if is_new_code else None
 
     @property
     def shape(self) -> str | None:
@@ -60,13 +66,15 @@ class Finding:
 
 def from_change(model: Model, unit: Unit, change: Change, places: list[int], remark: str = "") -> Finding:
     """`places` are the edits that are worth marking."""
-    spans = {number: underline(touched(unit, change.edits[number])) for number in places}
+    spans = {number: mark(unit, change.edits[number], change.kind) for number in places}
     span = spans[change.main]
     related = tuple(dict.fromkeys(other for other in spans.values() if other != span))
+    if change.kind in REARRANGEMENTS:
+        remark = REARRANGEMENTS[change.kind].remark
     remark = remark or _remark_on(change.edits[change.main])
     if change.steps_left:
         remark += " More will need to change after this."
-    elif related:
+    elif related and change.kind not in REARRANGEMENTS:
         others = "One other place needs" if len(related) == 1 else f"{len(related)} other places need"
         remark += f" {others} a change too."
     kc = model.kcs.of(change.node, change.fixed)
@@ -75,7 +83,7 @@ def from_change(model: Model, unit: Unit, change: Change, places: list[int], rem
 
 def from_violation(model: Model, unit: Unit, violation: Breach) -> Finding:
     fixed = _compiling(unit, violation.edits)
-    change = Change(violation.edits, fixed, source="rule") if fixed else None
+    change = Change(violation.edits, fixed, kind="rule") if fixed else None
     kc = model.kcs.of(change.node, change.fixed) if change else model.kcs.of(subject(violation.node), unit)
     return Finding(Basis.RULE, head(violation.node), kc, violation.remark, change, illustration=violation.pattern)
 

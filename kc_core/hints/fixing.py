@@ -7,14 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from kc_core.behaviour.program import Program
-from kc_core.hints.blame import Blame, blame, failures_of, telling_edits
+from kc_core.hints.blame import blame, failures_of, telling_edits
 from kc_core.hints.findings import Change
-from kc_core.hints.repair.acceptance import Edited, compiled
+from kc_core.hints.repair.acceptance import compiled
 from kc_core.hints.repair.guidance import guidance_for
 from kc_core.hints.repair.mutations import is_one_mutation
 from kc_core.hints.repair.search import Repair, search
 from kc_core.hints.repair.steps import plan_steps
-from kc_core.java.edits import Edits, apply
+from kc_core.hints.titles import REARRANGEMENTS
+from kc_core.java.edits import Edits, TextEdit, apply
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.model import Model
@@ -69,17 +70,17 @@ class Fixer:
                 self._paths.popitem(last=False)
         likeliest = telling_edits(unit, edited.edits)
         if repair:
-            likeliest.sort(key=lambda number: repair.link_of(edited.edits[number]).surprise)
+            links = [repair.link_of(edit) for edit in edited.edits]
+            likeliest.sort(key=lambda number: (links[number].patch.traits.kind != "rule", links[number].surprise))
         blamed = blame(unit, edited, likeliest, failures_of(program, suite, failure))
-        source = _source(unit, program, edited, blamed, repair) if repair else "search"
-        change = Change(edited.edits, edited.unit, blamed.edit, source, max(len(steps) - 1, 0))
+        kind = _kind(unit, program, edited.edits[blamed.edit], repair) if repair else ""
+        change = Change(edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0))
         return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)), blamed.is_shown)
 
 
-def _source(unit: Unit, program: Program, edited: Edited, blamed: Blame, repair: Repair) -> str:
+def _kind(unit: Unit, program: Program, edit: TextEdit, repair: Repair) -> str:
     """The VAE gets the credit only for an edit that it proposed and that no plain mutation would have made."""
-    edit = edited.edits[blamed.edit]
     kind = repair.link_of(edit).patch.traits.kind
-    if kind == "vae":
-        return "search" if is_one_mutation(unit, program, edit) else kind
-    return kind if kind == "rule" else "search"
+    if kind in REARRANGEMENTS and len(repair.path) > 1:
+        return ""  # its words would describe only a part of the fix
+    return "replacement" if kind == "vae" and is_one_mutation(unit, program, edit) else kind

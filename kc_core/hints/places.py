@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate, dropwhile
+
 from kc_core.java.edits import Edits, TextEdit, landing
 from kc_core.java.layout import is_statement, is_value, operator_of
 from kc_core.java.syntax import Node, Span
@@ -30,6 +32,17 @@ def touched(unit: Unit, edit: TextEdit) -> list[Node]:
     after = tokens[len(before) :]
     leads = after and after[0].start == end and (edit.text[-1:].isspace() or edit.text[-1:] in "(!")
     return after[:1] if leads or not before else before[-1:]
+
+
+def mark(unit: Unit, edit: TextEdit, kind: str = "") -> Span:
+    """What to underline for an edit that a patch of some kind made."""
+    tokens = touched(unit, edit)
+    if kind == "braces":
+        return head(next(above for above in tokens[0].ancestors() if is_statement(above)))
+    if tokens[0].kind in "{}" and len(tokens) == 1 and edit.text.strip().endswith((";", "}")) and tokens[0].parent:
+        holder = tokens[0].parent  # a statement goes after or into this block
+        return tokens[0].span if tokens[0].kind == "}" else head(holder.parent or holder)
+    return underline(tokens)
 
 
 def subject(node: Node) -> Node:
@@ -62,7 +75,7 @@ def underline(tokens: list[Node]) -> Span:
     first, whole = tokens[0], subject(_holder(tokens))
     if whole.span.contains(Span(first.start, tokens[-1].end)) and len(whole.tokens()) <= TIGHT:
         return whole.span
-    if len(tokens) == 1 and first.start == whole.start:
+    if len(tokens) == 1 and first.start == whole.start and whole.kind != "binary_expression":
         return head(whole)
     if len(tokens) == 1 and first.field == "operator":
         left, right = (side.tokens() for side in (whole.children[0], whole.children[-1]))
@@ -80,17 +93,28 @@ def head(node: Node) -> Span:
     if node.kind == "method_invocation" and len(node.tokens()) > TIGHT:
         receiver = node.get("object")
         return Span(node.start if receiver and not receiver.children else node["name"].start, node["name"].end)
+    if node.kind == "binary_expression" and len(node.tokens()) > TIGHT:
+        return underline([node["operator"]])
+    if node.kind.endswith("_declaration") and (name := node.get("name")):
+        return name.span
     body = node.get("consequence") or node.get("body") if is_statement(node) else None
     tokens = [token for token in _line_mates(node.tokens()[0], node) if not body or token.end <= body.start]
     return _opening(tokens or node.tokens())
 
 
 def _opening(tokens: list[Node]) -> Span:
-    """The first TIGHT tokens, cut back so as not to end on an operator or an open bracket."""
-    chosen = tokens[:TIGHT]
-    while len(chosen) > 1 and len(chosen) < len(tokens) and not (chosen[-1].is_named or chosen[-1].kind in ")];"):
+    """The first TIGHT tokens, cut back so as not to begin or end within brackets or on an operator."""
+    chosen = (list(dropwhile(lambda token: token.kind in ")]},.", tokens)) or tokens)[:TIGHT]
+    while len(chosen) > 1 and not (
+        _is_balanced(chosen) and (chosen[-1].is_named or chosen[-1].kind in (")", "]", ";", "++", "--"))
+    ):
         chosen.pop()
     return Span(chosen[0].start, chosen[-1].end)
+
+
+def _is_balanced(tokens: list[Node]) -> bool:
+    depths = list(accumulate((token.kind in "([") - (token.kind in ")]") for token in tokens))
+    return min(depths) >= 0 and depths[-1] == 0
 
 
 def _holder(tokens: list[Node]) -> Node:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from kc_core.behaviour.program import Program
 from kc_core.problems.calls import CallCase
-from kc_core.problems.case import Case, Suite, Verdict
+from kc_core.problems.case import Case, Suite
 
 Arguments = Sequence[Any]
 
 _STEPS = 5000
+_ODD = re.compile("None|NaN|Infinity")
 _FEWEST_CASES = 3
 _EXPLAINED = 0.8  # the share of the failing calls that the condition must take in
 
@@ -24,17 +26,14 @@ class _Condition(NamedTuple):
 
 def failing_condition(program: Program, suite: Suite, shown: Case, names: Sequence[str]) -> str | None:
     """A condition that the shown call meets, and under which every example fails."""
-    if not isinstance(shown, CallCase) or len(names) != len(shown.example.arguments):
+    if not isinstance(shown, CallCase) or len(names) != len(shown.example.arguments) or _is_odd(shown):
         return None
     failing: list[Arguments] = []
     passing: list[Arguments] = []
     for case, arguments in _calls(suite.cases):
-        if case.passes(program, _STEPS):
-            passing.append(arguments)
-        elif program.steps_used >= _STEPS and case.check(program, _STEPS).verdict is Verdict.UNKNOWN:
+        (passing if case.passes(program, _STEPS) else failing).append(arguments)
+        if program.steps_used >= _STEPS:  # it may only be slow
             return None
-        else:
-            failing.append(arguments)
     if not passing or len(failing) < (2 if suite.is_exhaustive else _FEWEST_CASES):
         return None
     enough = _EXPLAINED * len(failing)
@@ -49,7 +48,12 @@ def failing_condition(program: Program, suite: Suite, shown: Case, names: Sequen
 
 def _calls(cases: Sequence[Case]) -> Iterator[tuple[Case, Arguments]]:
     calls = (case for case in cases if isinstance(case, CallCase))
-    return ((case, case.example.arguments) for case in calls if None not in case.example.arguments)
+    return ((case, case.example.arguments) for case in calls if not _is_odd(case))
+
+
+def _is_odd(case: CallCase) -> bool:
+    """Whether an argument is null or not finite, and so cannot be compared with others of its type."""
+    return _ODD.search(repr(case.example.arguments)) is not None
 
 
 def _conditions(shown: Arguments, names: Sequence[str]) -> list[_Condition]:

@@ -2,16 +2,39 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from kc_core.hints.places import node_at, subject
 from kc_core.java.edits import Edits, TextEdit, apply
 from kc_core.java.layout import is_statement, is_value
 from kc_core.java.syntax import Node, parse_statement
 from kc_core.java.units import Unit
 
-_LONG_QUOTE = 70  # characters
+_LONG_QUOTE = 90  # characters
 
 
-def title_of(unit: Unit, edits: Edits, main: int) -> str:
+class Rearrangement(NamedTuple):
+    remark: str
+    title: str
+
+
+# Patches that write no new code, and so are told in words.
+REARRANGEMENTS = {
+    "order": Rearrangement("This comes in the wrong order.", "Change the order"),
+    "move": Rearrangement("This statement is in the wrong place.", "Move the statement"),
+    "braces": Rearrangement("Without braces, only the first statement after this belongs to it.", "Add braces"),
+    "drop if": Rearrangement(
+        "What is inside this if is needed in other cases too.", "Remove the if, and keep its body"
+    ),
+    "drop else": Rearrangement("What follows this else is needed in the other case too.", "Remove the else"),
+    "add else": Rearrangement("This also runs when the if before it has just run.", "Add an else"),
+    "inversion": Rearrangement("The answers are the wrong way round.", "Turn the answers round"),
+}
+
+
+def title_of(unit: Unit, edits: Edits, main: int, kind: str = "") -> str:
+    if kind in REARRANGEMENTS:
+        return REARRANGEMENTS[kind].title
     edit = edits[main]
     old, new = _one_line(unit.text[slice(*edit.span)]), _one_line(edit.text)
     if not old and parse_statement(f"{{{new}}}"):
@@ -28,7 +51,7 @@ def _replacement(unit: Unit, edits: Edits, edit: TextEdit) -> tuple[str, int]:
     """The title, and how many of the edits it shows."""
     start = node_at(unit, edit.span)
     if is_value(start) and not start.children and subject(start).span.contains(start.span):
-        start = subject(start) if len(subject(start).text) <= _LONG_QUOTE // 2 else start
+        start = subject(start) if len(subject(start).text) <= _LONG_QUOTE // 3 else start
     for node in (start, *start.ancestors()):
         if not _is_quotable(node):
             continue

@@ -65,7 +65,7 @@ def _pattern(finding: Finding, depth: Depth) -> tuple[str | None, str]:
 
 
 def _fix(unit: Unit, change: Change, is_by_tests: bool) -> Fix:
-    title = title_of(unit, change.edits, change.main)
+    title = title_of(unit, change.edits, change.main, change.kind)
     if change.steps_left:
         title = f"Next step ({change.steps_left} more after it): {title}"
     elif is_by_tests:

@@ -36,7 +36,7 @@ def test_a_hint_is_shown_as_a_compiler_would(check):
     assert out.splitlines()[1:5] == [
         "    2 |     if (age <= 5) {",
         "      |         ^~~~~~~~",
-        "  fix: Change <= to <",
+        "  fix: Change `age <= 5` to `age < 5`",
         "    2 |     if (age < 5) {",
     ]
 
@@ -56,7 +56,7 @@ def test_json_is_the_same_however_the_file_was_saved(check, encoding):
 def test_the_instructors_depth_is_honoured(check, tmp_path):
     save_model(small_model().updated(depth=Depth.PATTERN), tmp_path / ".kc")
     _, out, _ = check(WRONG, "--depth", "fix")
-    assert "age < ___" in out
+    assert "age ___ 5" in out
     assert "fix:" not in out
 
 

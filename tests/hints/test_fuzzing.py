@@ -44,5 +44,6 @@ def test_every_hint_lies_in_the_code_and_every_fix_passes():
             assert 0 <= hint.span.start < hint.span.end <= len(unit.text)
             if hint.fix:
                 fixes += 1
-                assert hinter.judge(Unit.parse(apply(unit.text, hint.fix.edits)), problem).state is State.PASSES
+                after = hinter.judge(Unit.parse(apply(unit.text, hint.fix.edits)), problem)
+                assert after.state is State.PASSES or after.hints[0].fix.steps_left == hint.fix.steps_left - 1
     assert fixes >= 10

@@ -11,11 +11,12 @@ from kc_core.hints.repair.budget import work_of_unit
 from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.oddities import idle_variables, oddities
 from kc_core.hints.repair.style import braces_for
-from kc_core.java.edits import Edits, apply, comments, compose, distance, words
-from kc_core.java.layout import SIMPLE_STATEMENTS
+from kc_core.java.edits import Edits, apply, comments, compose, distance, landing, words
+from kc_core.java.layout import SIMPLE_STATEMENTS, operator_of
 from kc_core.java.units import Unit
 
 _NEW_CODE = 4  # tokens
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,20 @@ def accept(context: SearchContext, edits: Edits) -> Edited | None:
         return None
     braces = braces_for(fixed.unit, fixed.edits)
     return (rebuild(context, compose(context.original.text, fixed.edits, braces)) if braces else None) or fixed
+
+
+def unusual_conditions(context: SearchContext, fixed: Edited) -> int:
+    """How many comparisons the fix wrote or changed that are not among the class's, where those are known."""
+    if not context.guidance.fragments:
+        return 0
+    written = landing(fixed.edits)
+    changed = (
+        node
+        for node in fixed.unit.root.walk()
+        if operator_of(node) in _COMPARISONS
+        and any(span.start < node.end and node.start < span.end for span in written)
+    )
+    return sum(not context.ingredients.writers(node, fixed.unit) for node in changed)
 
 
 def _passing(context: SearchContext, edits: Edits) -> Edited | None:

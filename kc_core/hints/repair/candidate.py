@@ -200,7 +200,8 @@ def is_place(node: Node) -> bool:
 
 
 def traits_of(kind: str, before: str, after: str, rarity: float = 0) -> Traits:
-    return Traits(kind, distance(before, after), rarity, max(0, len(words(before)) - len(words(after))))
+    tokens = distance(before, after)
+    return Traits(kind, tokens, rarity, tokens if tokens == len(words(before)) - len(words(after)) else 0)
 
 
 def _holder(node: Node) -> Node:

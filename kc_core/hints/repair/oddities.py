@@ -34,6 +34,8 @@ def idle_variables(unit: Unit) -> set[str]:
 
 def _is_odd(node: Node) -> bool:
     operator = operator_of(node)
+    if node.kind in ("update_expression", "assignment_expression") and is_value(node):
+        return True
     if node.kind == "binary_expression":
         return _is_odd_operation(operator, unwrap(node["left"]), unwrap(node["right"]))
     if node.kind == "unary_expression":
@@ -50,6 +52,8 @@ def _is_odd(node: Node) -> bool:
 def _is_odd_operation(operator: str, left: Node, right: Node) -> bool:
     if (is_literal(left) and is_literal(right)) or (_is_same(left, right) and operator != "*"):
         return True
+    if operator in ("==", "!=") and right.kind in ("true", "false"):
+        return left.kind == "binary_expression"
     if operator in ("&&", "||"):
         return is_literal(left) or is_literal(right)
     if operator in ("+", "-"):

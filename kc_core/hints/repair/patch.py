@@ -19,7 +19,7 @@ class Traits(NamedTuple):
     kind: str
     tokens: int  # added, removed or replaced
     rarity: float = 0  # of what it puts in: 0 where the whole class writes it, 2 where hardly anyone does
-    removed: int = 0  # by how many tokens the code gets shorter
+    removed: int = 0  # the tokens again, where it only takes code out
 
 
 @dataclass(frozen=True, slots=True)

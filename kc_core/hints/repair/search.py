@@ -12,7 +12,7 @@ from itertools import count
 
 from kc_core.behaviour.program import Program, Rejected
 from kc_core.collector import collected_once
-from kc_core.hints.repair.acceptance import Edited, accept, rebuild
+from kc_core.hints.repair.acceptance import Edited, accept, rebuild, unusual_conditions
 from kc_core.hints.repair.budget import Budget, OutOfWork
 from kc_core.hints.repair.candidate import Candidate
 from kc_core.hints.repair.context import SearchContext
@@ -27,8 +27,8 @@ from kc_core.java.units import Unit
 from kc_core.problems.case import Suite
 
 BUDGET = 700_000
-POLISH = 40_000  # further work, once a small fix is known, on finding a likelier one
-_VIOLATION_LEFT = 3.0  # in tokens
+POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
+_BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a new condition that the class does not write
 
 
 @dataclass(frozen=True)
@@ -190,7 +190,10 @@ class _Search:
             return
         self._observer.fixed(fixed, path)
         is_small = distance(context.original.text, fixed.unit.text) <= context.allowance
-        cost += _VIOLATION_LEFT * len(breaches_in(fixed.unit))
+        unusual = unusual_conditions(context, fixed)
+        if unusual > 1 and not is_small:
+            return  # a long way round by conditions that nobody writes passes, but teaches nothing
+        cost += _BLEMISH * (len(breaches_in(fixed.unit)) + unusual)
         best = self.repair
         if best is None or (not is_small, cost) < (not best.is_small, self._cost):
             work = best.work if best and best.is_small == is_small else context.budget.spent

@@ -17,7 +17,7 @@ from kc_core.java.units import Unit
 
 _MOST_EXTRACTIONS = 4
 _WORTH_A_NAME = 5  # tokens
-_NAMES = {"indexOf": "first", "lastIndexOf": "last", "substring": "part", "abs": "gap", "length": "length"}
+_NAMES = {"indexOf": "first", "lastIndexOf": "last", "substring": "part", "abs": "gap", "toLowerCase": "lower"}
 
 
 def plan_steps(unit: Unit, repair: Repair, passes: Callable[[Program], bool]) -> list[Edits]:

@@ -58,6 +58,8 @@ def _of_branches(choice: Node) -> Iterator[Mutation]:
     if choice.field == "alternative" and not alternative:
         yield Mutation(choice, (remove(source, Span(choice.start, choice["condition"].end)),), "plain else")
     if alternative is None:
+        if choice.parent and choice.parent.kind == "block" and statements_of(consequence):
+            yield Mutation(choice, (TextEdit(choice.span, _lifted(consequence, choice)),), "drop if")
         return
     keyword = choice.children[-2]
     top = choice
@@ -85,12 +87,18 @@ def _of_branches(choice: Node) -> Iterator[Mutation]:
 
 def _without_else(choice: Node) -> Edits:
     """What the else holds, as statements after the if."""
-    alternative, gap = choice["alternative"], line_break_before(choice)
-    inside = statements_of(alternative)
-    text = alternative.source[inside[0].start : inside[-1].end] if inside else ""
-    if inside and gap != " " and (inner_gap := line_break_before(inside[0])) != " ":
-        text = text.replace(inner_gap, gap)
-    return (TextEdit(Span(choice["consequence"].end, choice.end), text and gap + text),)
+    text = _lifted(choice["alternative"], choice)
+    return (TextEdit(Span(choice["consequence"].end, choice.end), text and line_break_before(choice) + text),)
+
+
+def _lifted(branch: Node, choice: Node) -> str:
+    """A branch's statements, indented as the if is."""
+    inside = statements_of(branch)
+    if not inside:
+        return ""
+    text = branch.source[inside[0].start : inside[-1].end]
+    inner, outer = line_break_before(inside[0]), line_break_before(choice)
+    return text if " " in (inner, outer) else text.replace(inner, outer)
 
 
 def braces_by_indentation(body: Node) -> Iterator[Mutation]:

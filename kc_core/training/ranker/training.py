@@ -1,4 +1,4 @@
-"""One round of training: search faults with the ranker so far, and fit a new one to all searches so far."""
+"""Trains in rounds: search faults with the ranker so far, and fit a new one to all searches so far."""
 
 from __future__ import annotations
 
@@ -12,9 +12,19 @@ from kc_core.hints.repair.guidance import guidance_for
 from kc_core.model.model import Model
 from kc_core.model.ranker import Ranker
 from kc_core.training.ranker.faults import failed_attempts, fixed_attempts, mutated_solutions
+from kc_core.training.ranker.fitting import fit_ranker
 from kc_core.training.ranker.observations import Observations, observe
 
 _KNOWN_FIX_SHARE = 0.4  # of the budget: where a small fix is known to exist, a long search teaches little
+
+
+def train_ranker(model: Model, samples: Sequence[Sample], start: Ranker, rounds: int, count: int) -> Ranker:
+    """`start` orders the first round's searches, and has no other part in the result."""
+    ranker, observed = start, list[Observations]()
+    for seed in range(rounds):
+        observed += observe_round(model, samples, ranker, count, seed)
+        ranker = fit_ranker(observed)
+    return ranker
 
 
 def observe_round(
