@@ -27,9 +27,11 @@ def oddities(unit: Unit) -> int:
 
 
 def idle_variables(unit: Unit) -> set[str]:
-    """The variables that are assigned after their declaration but never read."""
-    uses = [(use, v.name) for use, v in unit.variables.items() if use is not v.declaration and v.role == "local"]
-    return {name for use, name in uses if _is_written(use)} - {name for use, name in uses if not _is_written(use)}
+    """Those never read, of the fields and of the locals that are assigned after their declaration."""
+    uses = [(use, v) for use, v in unit.variables.items() if use is not v.declaration]
+    kept = {v for v in unit.variables.values() if v.role == "field"}
+    kept |= {v for use, v in uses if v.role == "local" and _is_written(use)}
+    return {v.name for v in kept - {v for use, v in uses if not _is_written(use)}}
 
 
 def _is_odd(node: Node) -> bool:
@@ -82,6 +84,8 @@ def _steady_tests(loop: Node, unit: Unit) -> int:
 
 
 def _is_written(use: Node) -> bool:
+    if use.field == "field" and use.parent:  # this.name
+        use = use.parent
     parent = use.parent
     assert parent
     return parent.kind == "update_expression" or (use.field == "left" and parent.kind == "assignment_expression")
