@@ -10,7 +10,7 @@ import typer
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
 from kc_core.presentation.errors import run
-from kc_core.presentation.export_options import EXPORT_HELP, HideNamesOption, reads_export
+from kc_core.presentation.export_options import EXPORT_HELP, HideNamesOption, SectionOption, reads_export
 from kc_core.presentation.options import ClusterOption, JobsOption, ModelOption
 
 # A class is many small objects that all stay. Collecting every 700, as Python does, slows the start and stalls keys.
@@ -27,6 +27,7 @@ def show_class(
     demo: Annotated[bool, typer.Option("--demo", help="Open a simulated class.")] = False,
     model: ModelOption = None,
     hide_names: HideNamesOption = False,
+    section: SectionOption = None,
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,
 ) -> None:
@@ -41,7 +42,7 @@ def show_class(
     from kc_tui.classroom import Request
     from kc_tui.demo import demo_path
 
-    app = ClassApp(Request(export or demo_path(), model, read_options, jobs, cluster), hide_names=hide_names)
+    app = ClassApp(Request(export or demo_path(), model, read_options, jobs, cluster, section), hide_names=hide_names)
     if error := app.run():
         raise error
     raise typer.Exit(app.return_code or 0)

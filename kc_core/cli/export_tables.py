@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from kc_core.cli.attempts_table import ROSTER_HEADINGS, roster_cells
 from kc_core.cli.findings import Findings
 from kc_core.errors import KcError
 from kc_core.mastery.results import Attempt
@@ -23,10 +24,14 @@ _DATASHOP_HEADINGS = (
 
 
 def table_bytes(kind: str, findings: Findings) -> bytes:
+    return rows_bytes(_TABLES[kind](findings), "\t" if kind == "datashop" else ",", findings.analysis.export.simulated)
+
+
+def rows_bytes(rows: Rows, separator: str, simulated: bool) -> bytes:
     buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter="\t" if kind == "datashop" else ",", lineterminator="\n")
-    for number, row in enumerate(_TABLES[kind](findings)):
-        mark = ["true" if number else "Simulated"] if findings.analysis.export.simulated else []
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
+    for number, row in enumerate(rows):
+        mark = ["true" if number else "Simulated"] if simulated else []
         writer.writerow([*map(_cell, row), *mark])
     text = buffer.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark to read accents
@@ -43,19 +48,23 @@ def _as_text(value: str) -> str:
 
 def _mastery(findings: Findings) -> Rows:
     kcs = sorted(findings.analysis.kcs)
-    yield "SubjectID", "Overall", *(findings.kcs.get(kc).name for kc in kcs)
-    for name, shown in findings.names.items():
-        student = findings.analysis.students[name]
-        yield shown, student.overall, *(student.of(kc).value for kc in kcs)
+    export = findings.analysis.export
+    is_named = export.has_roster or any(key != shown for key, shown in findings.names.items())
+    yield "SubjectID", "Overall", *(findings.kcs.get(kc).name for kc in kcs), *(ROSTER_HEADINGS if is_named else ())
+    for name, student in findings.analysis.students.items():
+        values = student.overall, *(student.of(kc).value for kc in kcs)
+        yield name, *values, *(roster_cells(export, name) if is_named else ())
+    for name in export.absent:
+        yield name, *[None] * (1 + len(kcs)), *roster_cells(export, name)
 
 
 def _predictions(findings: Findings) -> Rows:
     if all(a.predicted is None for student in findings.analysis.students.values() for a in student.attempts):
         raise KcError("the model has no predictions for this export")
     yield "SubjectID", "ProblemID", "Attempt", "Predicted"
-    for name, shown in findings.names.items():
+    for name in findings.analysis.students:
         for attempt in findings.analysis.students[name].attempts:
-            yield shown, attempt.submission.problem, attempt.submission.attempt, attempt.predicted
+            yield name, attempt.submission.problem, attempt.submission.attempt, attempt.predicted
 
 
 def _qmatrix(findings: Findings) -> Rows:
@@ -70,7 +79,7 @@ def _datashop(findings: Findings) -> Rows:
     """A step is one student's work on one KC in one problem."""
     yield _DATASHOP_HEADINGS
     row = 0
-    for name, shown in findings.names.items():
+    for name in findings.analysis.students:
         student = findings.analysis.students[name]
         steps = [step for mastery in student.mastery.values() for step in mastery.opportunities]
         passes = {a.submission.problem: a for a in reversed(student.attempts) if a.passed}
@@ -79,7 +88,7 @@ def _datashop(findings: Findings) -> Rows:
             first, passing = student.attempts[step.attempts[0]], passes.get(step.problem)
             last = passing or student.attempts[step.attempts[-1]]
             yield (
-                *(row, shown, f"Assignment {first.submission.assignment or 'All'}", step.problem, 1, f"KC{step.kc}"),
+                *(row, name, f"Assignment {first.submission.assignment or 'All'}", step.problem, 1, f"KC{step.kc}"),
                 *map(_time_of, (first, first, passing, last)),
                 *("correct" if step.correct else "incorrect", step.faults, 0, int(step.solved)),
                 *(findings.kcs.get(step.kc).name.replace("~~", "~ ~"), step.number),  # DataShop splits KCs at ~~

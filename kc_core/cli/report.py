@@ -4,7 +4,7 @@ import typer
 
 from kc_core.exports.options import ReadOptions
 from kc_core.parallel import workers
-from kc_core.presentation.export_options import ExportArgument, HideNamesOption, OutOption, reads_export
+from kc_core.presentation.export_options import ExportArgument, HideNamesOption, OutOption, SectionOption, reads_export
 from kc_core.presentation.options import ClusterOption, JobsOption, ModelOption
 
 app = typer.Typer()
@@ -18,6 +18,7 @@ def report(
     read_options: ReadOptions,
     model: ModelOption = None,
     hide_names: HideNamesOption = False,
+    section: SectionOption = None,
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,
 ) -> None:
@@ -27,5 +28,5 @@ def report(
     from kc_core.presentation.output import write_whole
 
     with workers(jobs, cluster):
-        findings = find(export, read_options, model, out, hide_names)
+        findings = find(export, read_options, model, out, hide_names, section)
     write_whole(out, render(findings).encode())

@@ -1,85 +1,84 @@
-"""Folders of Java files, with or without a table of scores."""
+"""Plain folders of Java files, which no platform has marked."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from itertools import takewhile
 
-from kc_core.errors import ExportError
-from kc_core.exports.files import Files, has_suffix
-from kc_core.exports.layouts import class_name, find_places
-from kc_core.exports.one_table import table_records
-from kc_core.exports.options import ReadOptions
-from kc_core.exports.ordering import in_order
-from kc_core.exports.projects import own_files, set_files
-from kc_core.exports.records import Account, Record, counted, natural
-from kc_core.exports.tables import Table
-from kc_core.exports.times import times
+from kc_core.exports.layouts import ATTEMPT, TIMESTAMP, Level, guess_layout, parse_layout
+from kc_core.exports.records import Account, Covers, Record, label, natural
+from kc_core.exports.submissions import Person
+from kc_core.exports.versions import as_attempts, oldest_first
+from kc_core.java.survey import survey
 
 
 def read_folders(
-    files: Files, tables: Sequence[Table], name: str, options: ReadOptions, account: Account
+    texts: Mapping[str, str], name: str, layout: str | None, known: Collection[str], account: Account
 ) -> list[Record]:
-    paths = [path for path in files.names if has_suffix(path, ".java")]
-    places = find_places(paths)
-    if not places:
-        raise ExportError(f"{name} has Java files but no folder for each student; lay it out as STUDENT/PROBLEM/*.java")
-    if stray := len(paths) - len(places):
-        account.left_out["a Java file in no student's folder"] += stray
-    rows = [row for table in tables for row in table_records(table, options)]
-    grouped = defaultdict[tuple[str, str, str, str], dict[str, str]](dict)
-    for path, text in files.texts(places).items():
-        grouped[places[path]][path] = text
-    projects = [
-        (Record(next(iter(texts)), student, problem, attempt=attempt, assignment=assignment), texts)
-        for (student, problem, attempt, assignment), texts in sorted(
-            grouped.items(), key=lambda g: [*map(natural, g[0])]
-        )
-    ]
-    # With no folder for each problem, each file is one, unless the scores are for the student's whole folder.
-    by_file = not rows or bool({row.problem.casefold() for row in rows} & {class_name(p).casefold() for p in places})
-    records = []
-    for (record, everything), texts in zip(projects, own_files(projects, account), strict=True):
-        if record.problem or not by_file:
-            records.append(set_files(record, texts, everything))
+    levels = (
+        _within_wrappers(parse_layout(layout), texts)
+        if layout
+        else _without_packages(guess_layout(texts, known), texts)
+    )
+    student = levels.index(Level.STUDENT)
+    files_are_students = all(path.count("/") <= student for path in texts)
+    projects: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for path, text in texts.items():
+        *folders, file = path.split("/")
+        place = [*folders, file[: -len(".java")]] if files_are_students else folders[: len(levels)]
+        place = place[: place.index("src", student + 1)] if "src" in place[student + 1 :] else place
+        if len(place) > student:
+            projects[tuple(place)]["/".join([*folders[len(place) :], file])] = text
         else:
-            records += [set_files(replace(record, problem=class_name(p)), {p: text}, {}) for p, text in texts.items()]
-    account.notes.append(f"Read as folders of Java files from {counted(len({r.student for r in records}), 'student')}.")
-    if rows:
-        records = _with_scores(records, rows, tables[0].name, options, account)
-    for record in records:
-        record.problem, record.is_project = record.problem or record.assignment or name, True
+            account.left_out["a Java file in no student's folder"] += 1
+    prefix = "" if Level.PROBLEM in levels or layout else _repository_prefix({place[student] for place in projects})
+    shown = "/".join(level for level in levels if level is not Level.OTHER)
+    account.notes.append(f"Read as folders laid out as {shown}; --layout changes that.")
+    records = []
+    for folder in sorted(projects, key=lambda folder: [*map(natural, folder)]):
+        record = _record(folder, levels, prefix)
+        if files_are_students:
+            record.problem, record.covers = record.problem or name, Covers.FOLDER
+        records += as_attempts(record, oldest_first(projects[folder]))
     return records
 
 
-def _with_scores(
-    records: Sequence[Record], rows: Sequence[Record], table: str, options: ReadOptions, account: Account
-) -> list[Record]:
-    """Where a student has more rows than code, the code is that of the last attempts."""
-    histories = defaultdict[tuple[str, str], list[Record]](list)
-    for at in in_order(rows, times(rows, options.date_order), Account()):
-        histories[rows[at].student.casefold(), rows[at].problem.casefold()].append(rows[at])
-    problems_of = defaultdict[str, list[str]](list)
-    for student, problem in histories:
-        problems_of[student].append(problem)
-    unscored = []
-    for record in reversed(records):
-        student, problem = record.student.casefold(), (record.problem or record.assignment).casefold()
-        if len(problems_of[student]) == 1 and not (record.problem and problems_of[student][0]):
-            problem = problems_of[student][0]
-        if history := histories.get((student, problem)):
-            row = next(
-                (row for row in history if record.attempt and row.attempt.strip() == record.attempt), history[-1]
-            )
-            history.remove(row)
-            row.code, row.problem = record.code, row.problem or record.problem
-            row.files, row.starter = record.files, record.starter
-            row.assignment = row.assignment or record.assignment
-        else:
-            unscored.append(record)
-    if records and len(unscored) == len(records):
-        raise ExportError(
-            f"no row of {table} matches a folder: it has {rows[0].student!r} and {rows[0].problem!r} where the folders "
-            f"have {records[0].student!r} and {records[0].problem!r}; --column student=HEADING chooses another column"
-        )
-    account.notes.append(f"The scores are from {table}.")
-    return [*rows, *reversed(unscored)]
+def _record(place: Sequence[str], levels: Sequence[Level], prefix: str) -> Record:
+    def named(wanted: Level) -> str:
+        return label(" ".join(part for part, level in zip(place, levels, strict=False) if level is wanted))
+
+    student, section = named(Level.STUDENT).removeprefix(f"{prefix}-" if prefix else ""), named(Level.SECTION)
+    path = "/".join(place) + "/"
+    record = Record(path, Person(student, sections=(section,) if section else ()), named(Level.PROBLEM), path=path)
+    record.assignment = named(Level.ASSIGNMENT) or label(prefix)
+    record.covers = Covers.FOLDER if record.problem else Covers.ASSIGNMENT if record.assignment else Covers.COURSE
+    if time := TIMESTAMP.fullmatch(attempt := named(Level.ATTEMPT)):
+        record.time = "{}-{}-{} {}:{}:{}".format(*time.groups("00"))
+    else:
+        record.attempt = count[1] if (count := ATTEMPT.fullmatch(attempt)) else attempt
+    return record
+
+
+def _within_wrappers(levels: list[Level], paths: Collection[str]) -> list[Level]:
+    """A layout need not mention the folders that hold the whole class, such as the one that was zipped."""
+    split = [path.split("/")[:-1] for path in paths]
+    spare = min(map(len, split)) - len(levels)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*split, strict=False))))
+    return [*[Level.OTHER] * min(shared, spare), *levels]
+
+
+def _without_packages(levels: list[Level], texts: Mapping[str, str]) -> list[Level]:
+    """Folders below the student's that are packages, and use each other, are one project."""
+    if levels[-2:] != [Level.STUDENT, Level.PROBLEM]:
+        return levels
+    packages = {name for text in texts.values() for name in survey(text).package[:1]}
+    folders = {parts[len(levels) - 1] for path in texts if len(parts := path.split("/")) > len(levels)}
+    is_shared = any(name.partition(".")[0] in packages for text in texts.values() for name in survey(text).imports)
+    return levels[:-1] if folders <= packages and is_shared else levels
+
+
+def _repository_prefix(names: set[str]) -> str:
+    """Clones of GitHub Classroom's repositories are named ASSIGNMENT-LOGIN."""
+    words = zip(*(name.split("-")[:-1] for name in names), strict=False)
+    prefix = "-".join(word[0] for word in takewhile(lambda word: len(set(word)) == 1, words))
+    is_numbering = all(name[len(prefix) + 1 :].isdigit() for name in names)  # student-01, student-02
+    return "" if is_numbering or len(names) < 2 else prefix

@@ -1,27 +1,34 @@
-"""A table with a row for each attempt."""
+"""A table with a row for each attempt, or for each file of one."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from itertools import repeat
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from kc_core.errors import ExportError
+from kc_core.exports.columns import simplified
 from kc_core.exports.files import has_suffix
 from kc_core.exports.options import ReadOptions
-from kc_core.exports.projects import Project, fill_code
-from kc_core.exports.records import Account, Record, is_blank, label, number
+from kc_core.exports.people import people_of
+from kc_core.exports.records import Account, Covers, Record, is_blank, label, number
 from kc_core.exports.scores import stated_maximum, verdict
 from kc_core.exports.tables import Table
+from kc_core.exports.times import joined
 
 _ESCAPED_BREAK = re.compile(r"[{;] *(?:\\r)?\\n(?:\\t|\s)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\"}
-_CLOCK = re.compile(r"\s*\d\d?:\d\d")
+_ADJUSTMENT = re.compile("penalt|deduct|bonus|adjust|extracredit")
 
 
 def read_one_table(tables: Sequence[Table], options: ReadOptions, account: Account) -> list[Record]:
     """Several tables, such as a sheet for each week, are read one after another."""
     records = []
     for table in tables:
+        if {"qasdname", "attemptstepid"} <= set(map(simplified, table.headings)):
+            raise ExportError(
+                f"{table.name} is CodeRunner's download of quiz attempts, which is not read: it has a row for each "
+                "variable of a step. Make a table with a row for each attempt: student, problem, code and score"
+            )
         table.require("student", "assignment" if "assignment" in table.columns else "problem", "code")
         rows = table_records(table, options)
         _describe(table, account)
@@ -30,7 +37,7 @@ def read_one_table(tables: Sequence[Table], options: ReadOptions, account: Accou
             record.code = record.code.replace("\xa0", " ")  # as code that was copied from a web page has
             if "\n" not in record.code and _ESCAPED_BREAK.search(record.code):  # as databases write a TSV
                 record.code = re.sub(r"\\([nrt\\])", lambda escape: _ESCAPES[escape[1]], record.code)
-        records += _joined(rows, table.cells("file"), account) if "file" in table.columns else rows
+        records += _with_files(rows, table.cells("file"), account) if "file" in table.columns else rows
     _unify_case(records, account)
     return records
 
@@ -44,34 +51,52 @@ def table_records(table: Table, options: ReadOptions) -> list[Record]:
         scores, verdicts = scores if "score" in table.columns else verdicts, [""] * len(verdicts)
     elif "passed" not in options.columns and all(verdict(cell) is None for cell in verdicts):  # "status: submitted"
         verdicts = [""] * len(verdicts)
-    stated = stated_maximum(table.heading("score"))
-    maxima = [stated] * len(scores) if stated else table.cells("max")
-    times = [
-        f"{date.removesuffix(' 00:00:00')} {time}".strip() if not time or _CLOCK.match(time) else time
-        for date, time in zip(table.cells("date"), table.cells("time"), strict=True)
-    ]
     assignments = list(map(label, table.cells("assignment")))
-    return list(
-        map(
-            Record,
-            (f"{table.name}, row {row}" for row in table.numbers),
-            map(label, table.cells("student")),
-            map(label, table.cells("problem")) if "problem" in table.columns else assignments,
-            table.cells("code"),
-            scores,
-            maxima,
-            verdicts,
-            times,
-            table.cells("attempt"),
-            table.cells("order"),
-            assignments,
-            repeat("problem" not in table.columns),
-        )
+    problems = list(map(label, table.cells("problem"))) if "problem" in table.columns else assignments
+    covers = Covers.PROBLEM if "problem" in table.columns else Covers.FOLDER
+    columns = (
+        [f"{table.name}, row {row}" for row in table.numbers],
+        people_of(table),
+        problems,
+        table.cells("code"),
+        scores,
+        _maxima(table, problems, scores, options),
+        verdicts,
+        map(joined, table.cells("date"), table.cells("time"), table.cells("zone")),
+        table.cells("attempt"),
+        table.cells("order"),
+        assignments,
+        [covers] * len(problems),
     )
+    return list(map(Record, *columns))
+
+
+def _maxima(table: Table, problems: Sequence[str], scores: Sequence[str], options: ReadOptions) -> list[str]:
+    """A "Total" may be full marks, or the score after a penalty. Full marks are the same for everyone."""
+    if stated := stated_maximum(table.heading("score")):
+        return [stated] * len(scores)
+    maxima = table.cells("max")
+    if "max" in options.columns or simplified(table.heading("max")) not in ("total", "totalpoints"):
+        return maxima
+    totals: defaultdict[tuple[str, str], set[float]] = defaultdict(set)
+    exceeded = False
+    for task, score, cell in zip(zip(table.cells("assignment"), problems, strict=True), scores, maxima, strict=True):
+        if total := number(cell):
+            totals[task].add(total)
+            exceeded |= (number(score) or 0) > total
+    is_adjusted = any(_ADJUSTMENT.search(simplified(heading)) for heading in table.headings)
+    if exceeded or is_adjusted or any(len(values) > 1 for values in totals.values()):
+        del table.columns["max"]
+        return [""] * len(scores)
+    return maxima
 
 
 def _describe(table: Table, account: Account) -> None:
-    renamed = [f"{role} from {table.heading(role)!r}" for role in table.columns if table.heading(role).lower() != role]
+    renamed = [
+        f"{role} from {table.heading(role)!r}"
+        for role in table.columns
+        if table.heading(role).lower() not in (role, "student")
+    ]
     unused = [repr(h) for at, h in enumerate(table.headings) if h and at not in table.columns.values()]
     if renamed:
         account.notes.append(f"{table.name}: {', '.join(renamed)}.")
@@ -79,33 +104,50 @@ def _describe(table: Table, account: Account) -> None:
         account.notes.append(f"{table.name}: {', '.join(unused[:20])} not used; --column ROLE=HEADING maps a column.")
 
 
-def _joined(rows: Sequence[Record], names: Sequence[str], account: Account) -> list[Record]:
+def _with_files(rows: Sequence[Record], names: Sequence[str], account: Account) -> list[Record]:
     """Rows that differ only in their file are one attempt."""
-    projects: list[Project] = []
-    latest: dict[tuple[str, ...], dict[str, str]] = {}
-    for row, name in zip(rows, names, strict=True):
-        if "." in name and not has_suffix(name.strip(), ".java"):
+    records = []
+    latest: dict[tuple[object, ...], dict[str, str]] = {}
+    for row, cell in zip(rows, names, strict=True):
+        name = "" if is_blank(cell) else cell.strip().replace("\\", "/")
+        if "." in name and not has_suffix(name, ".java"):
             account.left_out["not a Java file"] += 1
             continue
-        key = (row.student, row.problem, row.time, row.attempt, row.score, row.verdict)
-        if key not in latest or name in latest[key] or is_blank(name):
-            latest[key] = {}
-            projects.append((row, latest[key]))
-        latest[key][name], row.code = row.code, ""
-    return fill_code(projects, account)
+        key = (row.who, row.assignment, row.problem, row.time, row.attempt, row.score, row.verdict)
+        if not name:
+            records.append(row)
+        elif key in latest and name not in latest[key]:
+            latest[key][name] = row.code
+        else:
+            latest[key] = {name: row.code}
+            records.append(replace(row, code="", files=latest[key]))
+    return records
 
 
 def _unify_case(records: Sequence[Record], account: Account) -> None:
     """Names that were typed in different letter case take their commonest spelling."""
-    for role in ("student", "problem", "assignment"):
-        spellings = Counter(getattr(record, role) for record in records)
-        usual = {_folded(name): name for name in sorted(spellings, key=lambda name: (spellings[name], name))}
-        if merged := len(spellings) - len(usual):
-            account.notes.append(
-                f"Spellings of a {role} that differ only in capitals or a full stop were taken as one ({merged})."
-            )
-            for record in records:
-                setattr(record, role, usual[_folded(getattr(record, role))])
+    people = [record.who for record in records]
+    key, name = _usual("student", (p.id for p in people), account), _usual("student", (p.name for p in people), account)
+    login = _usual("student", (login for person in people for login in person.logins), account)
+    problem = _usual("problem", (record.problem for record in records), account)
+    assignment = _usual("assignment", (record.assignment for record in records), account)
+    usual = {p: replace(p, id=key(p.id), name=name(p.name), logins=tuple(map(login, p.logins))) for p in set(people)}
+    for record in records:
+        record.who, record.problem, record.assignment = (
+            usual[record.who],
+            problem(record.problem),
+            assignment(record.assignment),
+        )
+
+
+def _usual(role: str, names: Iterable[str], account: Account) -> Callable[[str], str]:
+    spellings = Counter(names)
+    usual = {_folded(name): name for name in sorted(spellings, key=lambda name: (spellings[name], name))}
+    if merged := len(spellings) - len(usual):
+        account.notes.append(
+            f"Spellings of a {role} that differ only in capitals or a full stop were taken as one ({merged})."
+        )
+    return lambda name: usual[_folded(name)]
 
 
 def _folded(name: str) -> str:

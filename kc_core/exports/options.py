@@ -27,6 +27,8 @@ class ReadOptions:
     scores: Path | None = None  # a table of scores for a folder of code
     starter: Path | None = None  # the code that every student was given
     size_limit: int = SIZE_LIMIT_MB
+    layout: str | None = None  # what each level of plain folders is, such as "problem/student"
+    roster: Path | None = None  # a table of the students' names, sections and TAs
 
 
 def parse_pass_mark(text: str) -> float:

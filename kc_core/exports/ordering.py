@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime
 from itertools import pairwise
 
@@ -21,6 +21,8 @@ def in_order(records: Sequence[Record], times: Sequence[datetime | None], accoun
         histories[record.student, record.problem].append(row)
     ranks, scope = _counter(records)
     when = _filled(times, [sorted(history, key=ranks.__getitem__) for history in histories.values()])
+    if account.order_outranks_time and any(ranks):
+        _follow_counter(when, ranks, [(record.student, scope(record)) for record in records])
     steps = [((when[a], ranks[a]), (when[b], ranks[b])) for h in histories.values() for a, b in pairwise(h)]
     backwards = sum(after < before for before, after in steps)
     direction = -1 if backwards and not any(before < after for before, after in steps) else 1
@@ -38,6 +40,17 @@ def in_order(records: Sequence[Record], times: Sequence[datetime | None], accoun
     elif 0 < untimed < len(records):
         account.notes.append(f"Placed beside the student's other attempts: {counted(untimed, 'attempt')} with no time.")
     return sorted(rows, key=key)
+
+
+def _follow_counter(when: list[datetime], ranks: Sequence[float], scopes: Sequence[Hashable]) -> None:
+    """Deals out the times of each scope again, so that they rise with the counter."""
+    groups: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for row, scope in enumerate(scopes):
+        if ranks[row] < math.inf:
+            groups[scope].append(row)
+    for rows in groups.values():
+        for row, time in zip(sorted(rows, key=ranks.__getitem__), sorted(when[row] for row in rows), strict=True):
+            when[row] = time
 
 
 def _counter(records: Sequence[Record]) -> tuple[list[float], _Scope]:

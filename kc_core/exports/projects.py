@@ -1,6 +1,5 @@
-"""Several Java files as one submission's code, without test files or starter code."""
+"""Which of an attempt's Java files are the student's own, which were given, and which are tests."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,74 +7,73 @@ from collections.abc import Mapping, Sequence
 from kc_core.errors import ExportError
 from kc_core.exports.files import has_suffix, open_files
 from kc_core.exports.options import ReadOptions
-from kc_core.exports.records import Account, Record, counted
+from kc_core.exports.records import Account, Covers, Record, counted
 from kc_core.java.outline import outline
+from kc_core.java.survey import survey
 
-Project = tuple[Record, Mapping[str, str]]  # an attempt, and its files' text by name
-
-_TEST_CODE = re.compile(r"^[ \t]*(?:import\s+(?:static\s+)?(?:org\.junit|junit|org\.testng)\b|@Test\b)", re.M)
 _TEST_NAME = re.compile(r"Test(\w+)\.java|(\w+?)(?:Tests?|Tester)\.java")
 _STARTER_STUDENTS = 3
 _STARTER_SHARE = 0.8
 
 
-def fill_code(projects: Sequence[Project], account: Account) -> list[Record]:
-    for (record, everything), own in zip(projects, own_files(projects, account), strict=True):
-        set_files(record, own, everything)
-    return [record for record, _ in projects]
+def read_starter(options: ReadOptions) -> list[str]:
+    if options.starter is None:
+        return []
+    with open_files(options.starter, options.size_limit) as files:
+        starter = files.texts(name for name in files.names if has_suffix(name, ".java"))
+    if not starter:
+        raise ExportError(f"--starter: {options.starter} has no .java file")
+    return list(starter.values())
 
 
-def set_files(record: Record, own: Mapping[str, str], everything: Mapping[str, str]) -> Record:
-    given = {n: text for n, text in sorted(everything.items()) if n not in own and not _is_test(n, text, everything)}
-    root = len(posixpath.commonprefix([*own, *given]).rpartition("/")[0])
+def sort_files(records: Sequence[Record], starter: Sequence[str], account: Account) -> None:
+    """Drops tests, and marks as starter code the files that were given or that nearly everyone has unchanged."""
+    projects = [record for record in records if record.files]
+    students: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    holders: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    tests = 0
+    for record in projects:
+        sources = {name: text for name, text in sorted(record.files.items()) if not _is_test(name, text, record.files)}
+        tests += len(record.files) - len(sources)
+        record.files = sources
+        students[record.assignment, record.problem].add(record.student)
+        for text in sources.values():
+            holders[record.assignment, record.problem, text].add(record.student)
+    given = set(map(_bare, starter))
+    for record in projects:
+        task = record.assignment, record.problem
+        most = max(_STARTER_STUDENTS, _STARTER_SHARE * len(students[task]))
+        common = [name for name, text in record.files.items() if len(holders[*task, text]) >= most]
+        if record.covers is Covers.COURSE:  # a whole class may solve a small problem alike
+            others = [text for name, text in record.files.items() if name not in common]
+            common = [name for name in common if any(are_linked(record.files[name], text) for text in others)]
+        common += [name for name, text in record.files.items() if given and name not in common and _bare(text) in given]
+        set_files(record, record.files, common if len(common) < len(record.files) else ())
+    for count, kind in ((tests, "test file"), (sum(len(record.starter) for record in projects), "starter file")):
+        if count:
+            account.notes.append(f"Not counted as evidence: {counted(count, kind)}.")
+
+
+def set_files(record: Record, files: Mapping[str, str], starter: Sequence[str]) -> Record:
+    own = {name: text for name, text in files.items() if name not in starter}
     record.code = "\n".join(own.values())
-    record.files = tuple((name[root:].lstrip("/"), text) for name, text in {**own, **given}.items() if name)
-    record.starter = tuple(name[root:].lstrip("/") for name in given)
+    record.starter = tuple(name for name in files if name in starter)
+    record.files = own | {name: files[name] for name in record.starter}
     return record
 
 
-def own_files(projects: Sequence[Project], account: Account) -> list[Mapping[str, str]]:
-    """Each project's files but for tests and starter files, in name order."""
-    sources: list[Mapping[str, str]] = [
-        {name: files[name] for name in sorted(files) if not _is_test(name, files[name], files)} for _, files in projects
-    ]
-    own = _without_common_files([record for record, _ in projects], sources)
-    everything, without_tests = sum(len(files) for _, files in projects), sum(map(len, sources))
-    for count, kind in (
-        (everything - without_tests, "test file"),
-        (without_tests - sum(map(len, own)), "starter file"),
-    ):
-        if count:
-            account.notes.append(f"Not counted as evidence: {counted(count, kind)}.")
-    return own
+def are_linked(one: str, other: str) -> bool:
+    """Whether either file uses a class that only the other declares."""
+    first, second = survey(one), survey(other)
+    return any(
+        not user.words.isdisjoint(used.classes - user.classes) for user, used in ((first, second), (second, first))
+    )
 
 
-def _without_common_files(records: Sequence[Record], sources: list[Mapping[str, str]]) -> list[Mapping[str, str]]:
-    """A file that nearly every student has, unchanged, beside others, is taken as starter code."""
-    if all(len(files) < 2 for files in sources):
-        return sources
-    students: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    holders: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
-    for record, files in zip(records, sources, strict=True):
-        for text in files.values():
-            students[record.assignment, record.problem].add(record.student)
-            holders[record.assignment, record.problem, text].add(record.student)
-    own: list[Mapping[str, str]] = []
-    for record, files in zip(records, sources, strict=True):
-        task = record.assignment, record.problem
-        common = max(_STARTER_STUDENTS, _STARTER_SHARE * len(students[task]))
-        own.append({name: text for name, text in files.items() if len(holders[*task, text]) < common} or files)
-    return own
-
-
-def without_starter(records: Sequence[Record], options: ReadOptions, account: Account) -> list[Record]:
-    """Cuts out the methods that `--starter` gave, but for stubs and for helpers that the student's own code calls."""
-    if options.starter is None:
-        return list(records)
-    with open_files(options.starter, options.size_limit) as files:
-        starter = files.texts(name for name in files.names if has_suffix(name, ".java")).values()
+def without_starter(records: Sequence[Record], starter: Sequence[str], account: Account) -> list[Record]:
+    """Cuts the given methods out of `code`, but for stubs and for helpers that the student's own code calls."""
     if not starter:
-        raise ExportError(f"--starter: {options.starter} has no .java file")
+        return list(records)
     methods = [method for text in starter for method in outline(text)]
     given = {_bare(method.unit_text) for method in methods if not ((unit := method.unit()) and unit.is_stub)}
     kept = []
@@ -99,7 +97,7 @@ def _bare(code: str) -> str:
 
 def _is_test(path: str, text: str, project: Mapping[str, str]) -> bool:
     """A name alone does not make a test: TestScores.java may be the exercise."""
-    if "src/test/" in path or (("junit" in text or "Test" in text) and _TEST_CODE.search(text)):
+    if "src/test/" in path or (("junit" in text or "Test" in text) and survey(text).is_test):
         return True
     name = _TEST_NAME.fullmatch(path.rpartition("/")[2]) if len(project) > 1 else None
     return name is not None and any(other.rpartition("/")[2] == f"{name[1] or name[2]}.java" for other in project)

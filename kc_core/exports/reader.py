@@ -1,28 +1,31 @@
-"""The one way that every command reads a class export: find its source, then make submissions of the records."""
+"""The one way that every command reads a class export: who, which problem, what score, in what order."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from kc_core.errors import ExportError, LimitError
-from kc_core.exports.files import Files, has_suffix, open_files
-from kc_core.exports.folders import read_folders
-from kc_core.exports.methods import outcomes_within, problems_within
-from kc_core.exports.one_table import read_one_table
+from kc_core.exports.files import open_files
+from kc_core.exports.homework import split_by_file, split_by_method, tell_namesakes_apart
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.ordering import in_order
-from kc_core.exports.progsnap2 import MAIN_TABLE, read_progsnap2
-from kc_core.exports.projects import without_starter
-from kc_core.exports.records import Account, Record, counted, is_blank, label
-from kc_core.exports.scores import outcomes
+from kc_core.exports.people import identify, people_of, spellings
+from kc_core.exports.platforms.classroom import for_each_member
+from kc_core.exports.projects import read_starter, sort_files, without_starter
+from kc_core.exports.records import Account, Record, counted, is_blank, label, natural, squashed
+from kc_core.exports.roster import join_roster, read_roster
+from kc_core.exports.score_tables import join_scores
+from kc_core.exports.scores import outcomes, says_nothing
+from kc_core.exports.sources import export_root, read_source
 from kc_core.exports.submissions import Export, Person, Submission
-from kc_core.exports.tables import TABLE_SUFFIXES, Table, read_tables
+from kc_core.exports.tables import tables_at
 from kc_core.exports.times import times
+from kc_core.java.survey import NOT_CODE
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS
 
 __all__ = ["ReadOptions", "read_export"]
 
 _DEFAULTS = ReadOptions()
-_GRADESCOPE = "submission_metadata.yml"
 
 
 def read_export(path: Path | str, options: ReadOptions = _DEFAULTS) -> Export:
@@ -31,127 +34,123 @@ def read_export(path: Path | str, options: ReadOptions = _DEFAULTS) -> Export:
     name = label(path.resolve().name if path.is_dir() else path.stem)
     account = Account()
     try:
-        with open_files(path, options.size_limit) as files:
-            records = _records(files, path, name, options, account)
-        records = without_starter(_usable(records, account), options, account)
-        submissions = _submissions(records, options, account)
+        roster = read_roster(options.roster, options.size_limit, account) if options.roster else []
+        submissions = _submissions(_records(path, name, roster, options, account), options, account)
     except MemoryError as error:
         raise LimitError(f"{path} is too large for this computer's memory") from error
     if not submissions:
         reasons = "".join(f"; left out, {reason}: {count:,}" for reason, count in account.left_out.items())
         raise ExportError(f"{path} has no submissions{reasons}")
-    people = {submission.student: Person(id=submission.student) for submission in submissions}
-    notes = tuple(dict.fromkeys(account.notes))
-    return Export(name, submissions, dict(account.left_out), notes, account.simulated, people)
+    account.people = {submission.student: account.people[submission.student] for submission in submissions}
+    if options.roster:
+        join_roster(roster, options.roster.name, account)
+    return Export(
+        name,
+        submissions,
+        dict(account.left_out),
+        tuple(dict.fromkeys(account.notes)),
+        account.simulated,
+        {student: account.people[student] for student in sorted(account.people, key=natural)},
+        {caption: people for caption, people in account.unmatched.items() if people},
+        has_roster=options.roster is not None,
+    )
 
 
-def export_root(path: Path) -> Path:
-    """A ProgSnap2 or Gradescope export may be given by its main file, and is then that file's folder."""
-    return path.parent if path.name.lower() in (MAIN_TABLE, _GRADESCOPE) and path.is_file() else path
+def _records(path: Path, name: str, roster: Sequence[Person], options: ReadOptions, account: Account) -> list[Record]:
+    given = tables_at(options.scores, options.size_limit, options.columns) if options.scores else []
+    given = [table for table in given if table.has("student")] or given  # a workbook may have a sheet of notes
+    listed = {*roster, *(person for table in given for person in people_of(table))}
+    known = {form for person in listed for form in (*spellings(person), squashed(person.id))} - {""}
+    with open_files(path, options.size_limit) as files:
+        records, tables = read_source(files, path, name, known, options, account)
+    tables += [("", table) for table in given]
+    for _, table in tables:
+        records = for_each_member(records, table)
+    identify(records, account)
+    _clean_code(records, account)
+    starter = read_starter(options)
+    sort_files(records, starter, account)
+    records = without_starter(split_by_file(records, name, account), starter, account)
+    records = split_by_method(records, account)
+    for scores in tables if records else ():
+        records = join_scores(records, scores, options, account)
+    tell_namesakes_apart(records, account)
+    records = _usable(records, account)
+    _check_line_breaks(records, account)
+    return records
 
 
-def _records(files: Files, path: Path, name: str, options: ReadOptions, account: Account) -> list[Record]:
-    if not _named(files, MAIN_TABLE):
-        files.open_inner_archives()
-    if mains := _named(files, MAIN_TABLE):
-        if len(mains) > 1:
-            raise ExportError(
-                f"{path} holds several ProgSnap2 exports ({', '.join(mains[:5])}); give the folder of one"
-            )
-        return read_progsnap2(files, mains[0], name, options, account)
-    if metadata := _named(files, _GRADESCOPE):
-        from kc_core.exports.gradescope import read_gradescope  # yaml takes a while to import
-
-        return read_gradescope(files, metadata, name, options, account)
-    java = [file for file in files.names if has_suffix(file, ".java")]
-    if java:
-        return read_folders(files, _score_tables(files, java, options, account), name, options, account)
-    alone = files.names == [path.name] and path.is_file()
-    names = [file for file in files.names if alone or has_suffix(file, *TABLE_SUFFIXES)]
-    if not names:
-        raise ExportError(f"{path} has no MainTable.csv, no {_GRADESCOPE}, no table and no Java file")
-    tables = [table for file in names for table in read_tables(files, file, options.columns)]
-    with_code = [table for table in tables if {"student", "code"} <= table.columns.keys()]
-    account.notes += [f"{t.name} has no students' code and was not read." for t in tables if t not in with_code]
-    return read_one_table(with_code or [max(tables, key=lambda table: len(table.columns))], options, account)
-
-
-def _named(files: Files, name: str) -> list[str]:
-    return [file for file in files.names if file.rpartition("/")[2].lower() == name]
-
-
-def _score_tables(files: Files, java: list[str], options: ReadOptions, account: Account) -> list[Table]:
-    """The table that the user gave, or those that lie above the students' folders."""
-    if options.scores:
-        with open_files(options.scores, options.size_limit) as given:
-            tables = [table for file in given.names for table in read_tables(given, file, options.columns)]
-        for table in tables:
-            table.require("student", "passed" if "passed" in table.columns else "score")
-        return tables
-    tables = []
-    for file in files.names:
-        folder = file[: file.rfind("/") + 1]
-        is_above = all(path.startswith(folder) for path in java) or folder.endswith("-submissions/")
-        if has_suffix(file, *TABLE_SUFFIXES) and is_above:
-            for table in read_tables(files, file, options.columns):
-                if "student" in table.columns and table.columns.keys() & {"score", "passed"}:
-                    tables.append(table)
-                else:
-                    account.notes.append(f"{table.name} has no known student and score columns, and was not read.")
-    return tables
-
-
-def _usable(records: list[Record], account: Account) -> list[Record]:
-    usable = []
-    seen = set()
+def _clean_code(records: Sequence[Record], account: Account) -> None:
     too_long = 0
     for record in records:
-        if len(record.code) > MAX_SOURCE_CHARACTERS:
+        if len(record.code) + sum(len(text) + 1 for text in record.files.values()) > MAX_SOURCE_CHARACTERS:
             too_long += 1
-            record.code, record.files = "", ()
-        code = _plain(record.code)
-        record.files = tuple((name, _plain(text)) for name, text in record.files)
-        record.code = "" if len(code) < 8 and is_blank(code) else code
+            record.code, record.files = "", {}
+        record.code = _plain(record.code)
+        if record.files:
+            record.files = {name: code for name, text in record.files.items() if (code := _plain(text))}
+    if too_long:
+        limit = f"{MAX_SOURCE_CHARACTERS:,} characters"
+        account.notes.append(f"The code of {counted(too_long, 'attempt')} is past the limit of {limit}, and not read.")
+
+
+def _plain(code: str) -> str:
+    code = code.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    return "" if len(code) < 8 and is_blank(code) else code
+
+
+def _usable(records: Sequence[Record], account: Account) -> list[Record]:
+    usable = []
+    seen = set()
+    for record in records:
         moment = record.time, record.attempt, record.order
         identity = record.student, record.problem, record.code, record.score, record.verdict, moment
         if not record.student or not record.problem:
             account.left_out["no student" if not record.student else "no problem"] += 1
-        elif not record.code and is_blank(record.score) and is_blank(record.verdict):
+        elif not (record.code or record.is_logged) and says_nothing(record.score) and says_nothing(record.verdict):
             account.left_out["neither code nor a score"] += 1
         elif identity in seen and any(moment):  # with no time or number, it may be a real resubmission
             account.left_out["a copy of another row"] += 1
         else:
             seen.add(identity)
             usable.append(record)
-    if too_long:
-        limit = f"{MAX_SOURCE_CHARACTERS:,} characters"
-        account.notes.append(f"The code of {counted(too_long, 'attempt')} is past the limit of {limit}, and not read.")
     if missing := sum(not record.code for record in usable):
         account.notes.append(f"The export has no code for {counted(missing, 'attempt')}.")
     return usable
 
 
-def _plain(code: str) -> str:
-    return code.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+def _check_line_breaks(records: Sequence[Record], account: Account) -> None:
+    """Where an export has turned line breaks into spaces, a // comment swallows the rest of the code."""
+    cut = [record for record in records if _is_cut_by_a_comment(record.code)]
+    cause = "the line breaks are missing, so a // comment hides the rest"
+    if 2 * len(cut) > sum(bool(record.code) for record in records):
+        raise ExportError(
+            f"{cut[0].place}, and most others: the code does not parse, because {cause}; export it again with them"
+        )
+    if cut:
+        account.notes.append(f"The code of {counted(len(cut), 'attempt')} does not parse, because {cause}.")
 
 
-def _submissions(records: list[Record], options: ReadOptions, account: Account) -> tuple[Submission, ...]:
+def _is_cut_by_a_comment(code: str) -> bool:
+    if "//" not in code or "\n" in code.strip():
+        return False
+    bare = NOT_CODE.sub(" ", code)
+    return "}" in code and ("{" not in bare or bare.count("{") > bare.count("}"))
+
+
+def _submissions(records: Sequence[Record], options: ReadOptions, account: Account) -> tuple[Submission, ...]:
     results = outcomes(records, options, account)
     when = times(records, options.date_order)
-    within = problems_within(records, account)
     attempts: Counter[tuple[str, str]] = Counter()
     submissions = []
     for row in in_order(records, when, account):
         record = records[row]
-        parts, assignment = {record.problem: results[row]}, record.assignment
-        if record.problem in within:
-            parts, assignment = (
-                outcomes_within(record, results[row], within[record.problem], options),
-                assignment or record.problem,
+        key = record.student, record.problem
+        attempts[key] += 1
+        (score, passed), files = results[row], tuple(record.files.items())
+        submissions.append(
+            Submission(
+                *key, attempts[key], record.code, score, passed, record.assignment, when[row], files, record.starter
             )
-        for problem, outcome in parts.items():
-            key = record.student, problem
-            attempts[key] += 1
-            details = assignment, when[row], record.files, record.starter
-            submissions.append(Submission(*key, attempts[key], record.code, *outcome, *details))
+        )
     return tuple(submissions)

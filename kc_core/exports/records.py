@@ -3,11 +3,32 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
+
+from kc_core.exports.submissions import Person
 
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0")
 _BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"})
+
+
+class Covers(Enum):
+    """How much a record holds, which says whether it may be split into several problems."""
+
+    PROBLEM = auto()  # never split
+    FOLDER = auto()  # a folder that is named for a problem, which may be a sheet of independent methods
+    ASSIGNMENT = auto()  # what was handed in for one assignment
+    COURSE = auto()  # any of a student's work
+
+
+class TestResult(NamedTuple):
+    name: str
+    points: float
+    maximum: float
+    failed: bool
 
 
 @dataclass(slots=True)
@@ -15,8 +36,8 @@ class Record:
     """One attempt, as the export spells it."""
 
     place: str  # where to find it, for a message
-    student: str
-    problem: str
+    who: Person
+    problem: str = ""
     code: str = ""
     score: str = ""
     maximum: str = ""
@@ -25,19 +46,28 @@ class Record:
     attempt: str = ""
     order: str = ""
     assignment: str = ""
-    is_project: bool = False  # a whole piece of homework, which may solve several problems
-    tests: tuple[tuple[str, float, float], ...] = ()  # each test's name, points and maximum
-    files: tuple[tuple[str, str], ...] = ()
+    covers: Covers = Covers.PROBLEM
+    files: Mapping[str, str] = field(default_factory=dict)  # by name within the project
+    path: str = ""  # where its files are in the export
+    tests: tuple[TestResult, ...] = ()
+    is_logged: bool = False  # known to be an attempt, even with neither code nor a score
+    student: str = ""  # the key that `people.identify` gives
     starter: tuple[str, ...] = ()
+    wholes: tuple[str, ...] = ()  # the labels of the file and the homework that hold this problem, innermost first
+    part: str = ""  # the method or file that this problem is, while the score is that of the whole
 
 
 @dataclass
 class Account:
-    """Everything that the user should be told about how an export was read."""
+    """Everything that is learned about an export beside its attempts."""
 
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     simulated: bool = False
+    people: dict[str, Person] = field(default_factory=dict)
+    unmatched: dict[str, tuple[Person, ...]] = field(default_factory=dict)
+    order_outranks_time: bool = False
+    labels_are_unique: bool = False  # whether the format promises that no two problems share a label
 
 
 def label(text: str) -> str:
@@ -46,6 +76,12 @@ def label(text: str) -> str:
         return text
     text = " ".join(unicodedata.normalize("NFKC", text.encode(errors="replace").decode()).split())
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+@lru_cache(maxsize=4096)
+def squashed(text: str) -> str:
+    """Only the letters and digits, in lower case and without accents: 'Lab 1' is 'lab-1'."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
 @lru_cache(maxsize=4096)

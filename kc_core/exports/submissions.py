@@ -14,8 +14,12 @@ class Person:
     name: str = ""
     email: str = ""
     logins: tuple[str, ...] = ()  # usernames, and further ids
-    section: str = ""
+    sections: tuple[str, ...] = ()
     ta: str = ""
+
+    def __str__(self) -> str:
+        key = self.id or self.email or "".join(self.logins[:1])
+        return f"{self.name} ({key})" if self.name and key and key != self.name else self.name or key
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +48,22 @@ class Export:
     notes: tuple[str, ...] = ()  # how the export was understood, in sentences for the user
     simulated: bool = False
     people: dict[str, Person] = field(default_factory=dict)  # by student, with those of a roster who submitted nothing
+    unmatched: dict[str, tuple[Person, ...]] = field(default_factory=dict)  # who a join left over, under a caption
+    has_roster: bool = False
 
     def name_of(self, student: str) -> str:
         """What to show for a student. Namesakes are told apart."""
         return self._shown.get(student, student)
+
+    @property
+    def absent(self) -> list[str]:
+        """The roster's students who submitted nothing."""
+        submitters = {submission.student for submission in self.submissions}
+        return [student for student in self.people if student not in submitters]
+
+    @property
+    def sections(self) -> list[str]:
+        return sorted({section for person in self.people.values() for section in person.sections})
 
     @cached_property
     def _shown(self) -> dict[str, str]:
@@ -57,5 +73,12 @@ class Export:
 
     @property
     def remarks(self) -> list[str]:
-        """The rows left out and the notes, as sentences."""
-        return [*(f"Left out, {reason}: {count:,}." for reason, count in self.left_out.items()), *self.notes]
+        """The rows left out, the notes and whoever could not be matched, as sentences."""
+        lists = {caption: list(map(str, people)) for caption, people in self.unmatched.items()}
+        lists = {caption: names if any(names) else [f"{len(names)}, not named"] for caption, names in lists.items()}
+        lists["On the roster, with no submission"] = list(map(self.name_of, self.absent))
+        return [
+            *(f"Left out, {reason}: {count:,}." for reason, count in self.left_out.items()),
+            *self.notes,
+            *(f"{caption}: {'; '.join(names)}." for caption, names in lists.items() if names),
+        ]

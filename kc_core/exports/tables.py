@@ -9,16 +9,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from kc_core.errors import ExportError, LimitError
-from kc_core.exports.columns import find_columns, simplified
-from kc_core.exports.files import Files, has_suffix, open_archive
+from kc_core.exports.columns import WHO, find_columns, simplified
+from kc_core.exports.files import Files, has_suffix, open_archive, open_files
 from kc_core.files import decode
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
 MAX_COLUMNS = 1_000
 _ROW_BYTES, _CELL_BYTES = 64, 8
+_LITERAL = re.compile(r'"[^"]*"|\\.')  # in a cell's format: shown as it is, so a % here does not scale the value
 _ROWS_ABOVE = 30  # titles and export details above the headings
 
 
@@ -42,8 +44,11 @@ class Table:
     def heading(self, role: str) -> str:
         return self.headings[self.columns[role]] if role in self.columns else ""
 
+    def has(self, role: str) -> bool:
+        return bool(WHO & self.columns.keys()) if role == "student" else role in self.columns
+
     def require(self, *roles: str) -> None:
-        if missing := [role for role in roles if role not in self.columns]:
+        if missing := [role for role in roles if not self.has(role)]:
             found = ", ".join(repr(heading[:40]) for heading in self.headings[:40] if heading)
             options = " ".join(f"--column {role}=HEADING" for role in missing)
             raise ExportError(
@@ -70,6 +75,15 @@ def read_tables(files: Files, name: str, chosen: Mapping[str, str]) -> list[Tabl
     if not tables:
         raise ExportError(f"{name} is empty")
     return tables
+
+
+def tables_at(path: Path, size_limit: int, chosen: Mapping[str, str]) -> list[Table]:
+    """Those of a file, or of the files in a folder or a zip."""
+    with open_files(path, size_limit) as files:
+        names = [name for name in files.names if name == path.name or has_suffix(name, *TABLE_SUFFIXES)]
+        if not names:
+            raise ExportError(f"{path} has no table")
+        return [table for name in names for table in read_tables(files, name, chosen)]
 
 
 def _charged(rows: Iterable[list[str]], files: Files) -> Iterator[list[str]]:
@@ -168,7 +182,8 @@ def _sheets(content: bytes, name: str, files: Files) -> dict[str, Iterable[list[
 
     def text(value: object, number_format: str | None) -> str:
         if isinstance(value, int | float) and "%" in (number_format or ""):
-            return f"{value * 100:.12g}%"
+            scale = 100 if "%" in _LITERAL.sub("", number_format or "") else 1
+            return f"{value * scale:.12g}%"
         return "" if value is None else unescape(str(value))
 
     def rows(sheet: Any) -> Iterator[list[str]]:

@@ -10,11 +10,14 @@ import typer
 
 from kc_core.exports.options import BEST, SIZE_LIMIT_MB, DateOrder, ReadOptions, parse_max_score, parse_pass_mark
 
-EXPORT_HELP = "A class export: ProgSnap2, a table, Gradescope or folders of Java files; zipped or not."
+EXPORT_HELP = "A class export: a platform's download, ProgSnap2, a table or folders of Java files; zipped or not."
 
 ExportArgument = Annotated[Path, typer.Argument(metavar="EXPORT", help=EXPORT_HELP)]
 OutOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="Where to write; - for standard output.")]
-HideNamesOption = Annotated[bool, typer.Option("--hide-names", help="Number the students, and mask code comments.")]
+HideNamesOption = Annotated[bool, typer.Option("--hide-names", help="Number the students, and mask their names.")]
+SectionOption = Annotated[
+    str | None, typer.Option("--section", metavar="NAME", help="Only this section's students; see --roster.")
+]
 
 
 def _option(name: str, metavar: str, meaning: str) -> Any:
@@ -45,6 +48,12 @@ def _read_options(
     size_limit: Annotated[
         int, _option("--size-limit", "MB", f"Refuse an export with more tables and code. Default: {SIZE_LIMIT_MB}.")
     ] = SIZE_LIMIT_MB,
+    layout: Annotated[
+        str | None, _option("--layout", "LEVELS", "What each level of plain folders is, such as problem/student.")
+    ] = None,
+    roster: Annotated[
+        Path | None, _option("--roster", "TABLE", "The students' names, sections and TAs, with their ids or emails.")
+    ] = None,
 ) -> ReadOptions:
     pairs = [pair.partition("=") for pair in column or ()]
     if not all(equals for _, equals, _ in pairs):
@@ -57,6 +66,8 @@ def _read_options(
         scores,
         starter,
         size_limit,
+        layout,
+        roster,
     )
 
 
@@ -85,6 +96,8 @@ def as_arguments(options: ReadOptions) -> list[str]:
         "--scores": options.scores,
         "--starter": options.starter,
         "--size-limit": options.size_limit,
+        "--layout": options.layout,
+        "--roster": options.roster,
     }
     columns = [f"--column={role}={heading}" for role, heading in options.columns.items()]
     return columns + [f"{name}={value}" for name, value in values.items() if value is not None]

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from kc_core.errors import KcError
-from kc_core.exports.reader import export_root
+from kc_core.exports.sources import export_root
 from kc_core.files import replace_file
 
 STANDARD_OUTPUT = Path("-")

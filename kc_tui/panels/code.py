@@ -13,7 +13,6 @@ from textual.widgets import Static
 from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
 from kc_core.mastery.results import Focus
-from kc_core.presentation.privacy import without_comment_text
 from kc_tui.panels.java import highlighted
 from kc_tui.text import MUTED, lines, text
 
@@ -39,10 +38,8 @@ class CodeView(VerticalScroll):
     def compose(self) -> ComposeResult:
         yield Static()
 
-    def draw(
-        self, code: str, focus: Sequence[Focus], faults: Sequence[Span], mistake: Span | None, hide_comments: bool
-    ) -> None:
-        content, positions = _coloured(code, hide_comments), Lines(code)
+    def draw(self, code: str, focus: Sequence[Focus], faults: Sequence[Span], mistake: Span | None) -> None:
+        content, positions = _coloured(code), Lines(code)
         letters: dict[int, str] = {}
         for index, subtree in enumerate(focus):
             content = _marked(content, subtree.span, "on $attention 55%")  # nested subtrees add up
@@ -60,13 +57,13 @@ class CodeView(VerticalScroll):
         ]
         self._show(rows if code else [_remark("The export has no code for this attempt.")], code)
 
-    def draw_difference(self, before: str | None, code: str, hide_comments: bool) -> None:
+    def draw_difference(self, before: str | None, code: str) -> None:
         if before is None:
             self._show([_remark("This is the first attempt.")], "")
         elif not before or not code:
             self._show([_remark("The export lacks the code to compare.")], "")
         else:
-            rows = list(_difference(*(_coloured(source, hide_comments).split("\n") for source in (before, code))))
+            rows = list(_difference(*(_coloured(source).split("\n") for source in (before, code))))
             same = [] if any(row.is_notable for row in rows) else [_remark("No line has changed, but for spacing.")]
             self._show([*same, *rows], code)
 
@@ -96,9 +93,8 @@ class CodeView(VerticalScroll):
         self.call_after_refresh(self.scroll_to, y=top, animate=False)
 
 
-def _coloured(code: str, hide_comments: bool) -> Content:
-    shown = code[:MAX_SHOWN]
-    return highlighted(without_comment_text(shown) if hide_comments else shown)
+def _coloured(code: str) -> Content:
+    return highlighted(code[:MAX_SHOWN])
 
 
 def _marked(content: Content, span: Span, style: str) -> Content:

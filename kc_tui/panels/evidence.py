@@ -17,9 +17,13 @@ class Evidence(Rows[int]):
     def __init__(self, classroom: Classroom, student: Student) -> None:
         super().__init__()
         self._classroom = classroom
-        self._student = student
+        self._key = student.name
         self._kc: int | None = None
         self._effects: dict[int, str] = {}
+
+    @property
+    def _student(self) -> Student:
+        return self._classroom.analysis.students[self._key]
 
     def draw(self, kc: int | None) -> None:
         cursor = self.cursor if kc == self._kc else 0

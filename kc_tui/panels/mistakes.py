@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from kc_core.mastery.mistakes import commonest_mistakes
-from kc_core.mastery.results import Mistake
+from kc_core.mastery.results import ClassAnalysis, Mistake
 from kc_core.presentation.privacy import without_comment_text
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
@@ -23,10 +23,14 @@ class Mistakes(Rows[Mistake | None]):
         super().__init__()
         self._classroom = classroom
         self._kc = kc
+        self._drawn: ClassAnalysis | None = None
 
     def draw(self) -> None:
-        if not self.items:
-            self.show([None, *commonest_mistakes(self._classroom.analysis, self._kc, _MOST)], 1)
+        if self._drawn is not self._classroom.analysis:
+            self._drawn = self._classroom.analysis
+            self.show(
+                [None, *commonest_mistakes(self._classroom.analysis, self._kc, _MOST)], self.cursor if self.items else 1
+            )
 
     def describe(self, item: Mistake | None, width: int) -> Content:
         if item is None:

@@ -12,7 +12,6 @@ from textual.widgets import Static
 
 from kc_core.exports.options import parse_pass_mark
 from kc_core.exports.records import counted
-from kc_core.mastery.analysis import for_assignment
 from kc_core.mastery.results import Standing
 from kc_core.presentation.legend import size_of, warnings
 from kc_tui.panels.heatmap import Heatmap
@@ -101,11 +100,11 @@ class ClassScreen(Page):
         choices = [None, *classroom.whole.assignments]
         dialog = ChoiceDialog("Show mastery from", [name or "All assignments" for name in choices])
         if (chosen := await self.app.push_screen_wait(dialog)) is not None:
-            name = choices[chosen]
-            analysis = await asyncio.to_thread(for_assignment, classroom.whole, name) if name else classroom.whole
+            position = chosen - 1 if chosen else None
+            await asyncio.to_thread(classroom.prepare_assignment, position)
             while self.app.screen is not self:  # a screen opened meanwhile is about the old view
                 await self.app.pop_screen()
-            classroom.analysis, classroom.assignment = analysis, name
+            classroom.choose_assignment(position)
             self.redraw()
 
     def action_set_pass_mark(self) -> None:

@@ -19,7 +19,7 @@ _KEYS = {
         "Tab, arrows": "move between panels and within one",
         "Enter, Esc": "open, go back; a click selects and a second click opens",
         "/": "find a student or a KC",
-        "n": "hide names and code comments, for the projector",
+        "n": "hide names, in code too, for the projector",
         "l": "light or dark",
         "i": "how the export was read, and what was not counted",
         "q": "quit",

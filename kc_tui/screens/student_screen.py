@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from kc_core.exports.records import counted
+from kc_core.mastery.results import Student
 from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.evidence import Evidence
@@ -25,8 +26,12 @@ class StudentScreen(Page):
 
     def __init__(self, classroom: Classroom, student: str, kc: int | None = None) -> None:
         super().__init__(classroom)
-        self.student = classroom.analysis.students[student]
+        self._key = student
         self._kc = kc
+
+    @property
+    def student(self) -> Student:
+        return self.classroom.analysis.students[self._key]
 
     def compose_body(self) -> ComposeResult:
         yield Static(id="summary")

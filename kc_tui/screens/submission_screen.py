@@ -56,7 +56,7 @@ class SubmissionScreen(Page):
             yield Findings()
 
     def on_mount(self) -> None:
-        self._find_hints(self.attempt)
+        self._find_hints(self._student, self._position)
 
     def draw(self) -> None:
         classroom, attempt, history = self.classroom, self.attempt, self._history()
@@ -70,29 +70,29 @@ class SubmissionScreen(Page):
         if self._difference:
             before = self._attempts[history[index - 1]].submission.code if index else None
             view.border_title = f"{heading} · changes since the one before"
-            view.draw_difference(before, attempt.submission.code, classroom.hide_names)
+            view.draw_difference(before, attempt.submission.code)
         else:
             view.border_title = heading + when
             made = [one.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)]
             faults = [hint.span for hint in hints]
-            view.draw(attempt.submission.code, attempt.focus, faults, next(iter(made), None), classroom.hide_names)
+            view.draw(attempt.submission.code, attempt.focus, faults, next(iter(made), None))
         if self._alike:
             view.border_subtitle = f"same mistake: {self._among_alike + 1} of {len(self._alike)}"
-        self.query_one(Findings).draw(classroom, attempt, self._reports)
+        self.query_one(Findings).draw(classroom, attempt, classroom.shown(self._reports))
 
     @work(thread=True, exclusive=True)
-    def _find_hints(self, attempt: Attempt) -> None:
+    def _find_hints(self, student: str, position: int) -> None:
         worker = get_current_worker()
         reports: Sequence[MethodReport] | str
         try:
-            reports = self.classroom.reports_on(attempt, lambda: worker.is_cancelled)
+            reports = self.classroom.reports_on(student, position, lambda: worker.is_cancelled)
         except KcError as error:
             reports = str(error)
         if not worker.is_cancelled:
-            self.call_later(self._show_hints, attempt, reports)
+            self.call_later(self._show_hints, student, position, reports)
 
-    def _show_hints(self, attempt: Attempt, reports: Sequence[MethodReport] | str) -> None:
-        if attempt is self.attempt:
+    def _show_hints(self, student: str, position: int, reports: Sequence[MethodReport] | str) -> None:
+        if (student, position) == (self._student, self._position):
             self._reports = reports
             self.redraw()
 
@@ -100,7 +100,7 @@ class SubmissionScreen(Page):
         if (student, position) != (self._student, self._position):
             self._student, self._position, self._reports = student, position, None
             self.redraw()
-            self._find_hints(self.attempt)
+            self._find_hints(self._student, self._position)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next_alike" or len(self._alike) > 1

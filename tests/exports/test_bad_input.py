@@ -16,7 +16,7 @@ from kc_core.exports.submissions import Submission
 from kc_core.files import decode
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS
 from tests.exports.formats import FORMATS, read_rows, write_table, write_tree
-from tests.exports.test_projects import entry, gradescope
+from tests.exports.test_gradescope import entry, gradescope
 
 TABLE = "student,problem,code,score\nann,p,int f() {},1\n"
 SUBMISSIONS = [
@@ -67,7 +67,10 @@ def test_damaged_files(samples, data):
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from(ROLES[3:]), max_size=3), st.lists(st.lists(CELLS, min_size=3, max_size=3), max_size=3))
+@given(
+    st.lists(st.sampled_from(sorted(set(ROLES) - {"student", "problem", "code"})), max_size=3),
+    st.lists(st.lists(CELLS, min_size=3, max_size=3), max_size=3),
+)
 def test_arbitrary_cells(tmp_path_factory, roles, cells):
     rows = [["student", "problem", "code", *roles], *(["a", "p", "x", *row[: len(roles)]] for row in cells)]
     check_reads_or_refuses(write_table(tmp_path_factory.getbasetemp() / "cells.csv", rows))

@@ -64,3 +64,41 @@ def test_an_export_without_code_or_with_two_main_tables_is_refused(tmp_path):
         read_export(write_tree(tmp_path, {"Spring/MainTable.csv": main}))
     with pytest.raises(ExportError, match="several ProgSnap2 exports"):
         read_export(write_tree(tmp_path, {"Autumn/MainTable.csv": main}))
+
+
+def test_a_clients_clock_gives_way_to_a_global_order(tmp_path):
+    events = [("p", "Submit", 2, 1, 2, "2026-03-01T10:10:00"), ("p", "Submit", 1, 0, 1, "2026-03-01T10:50:00")]
+    for scope, states in (("Global", "12"), ("None", "21")):
+        write_tree(tmp_path, {"DatasetMetadata.csv": f"Property,Value\nEventOrderScope,{scope}\n"})
+        assert [s.code[-1] for s in read(tmp_path, events, ["Order", "ClientTimestamp"]).submissions] == list(states)
+
+
+def test_attempts_without_a_state_do_not_share_a_score(tmp_path):
+    assert attempts(read(tmp_path, [("p", "Submit", "", ""), ("p", "Submit", "", 1)])) == [("", None), ("", 1)]
+
+
+@pytest.mark.parametrize("first", [[], [("p", "Submit", 1, "", "x", "", "")], [("p", "Submit", 1, "", "", "", "")]])
+def test_the_tests_of_one_execution_are_one_attempt(tmp_path, first):
+    tests = [("p", "Run.Test", 1, "", "x", name, result) for name, result in (("a", "Success"), ("b", "Timeout"))]
+    assert attempts(read(tmp_path, first + tests, ["ExecutionID", "TestID", "ExecutionResult"])) == [("code 1", 0.5)]
+
+
+def test_a_grade_belongs_to_its_parent_event(tmp_path):
+    events = [("p", "Submit", 1, "", 1, "", ""), ("p", "Feedback.Grade", 1, "", 2, 1, "40.0")]
+    events += [("p", "Submit", 1, "", 3, "", ""), ("", "Feedback.Grade", "", "", 4, 3, "100.0")]
+    export = read(tmp_path, events, ["EventID", "ParentEventID", "InterventionMessage"])
+    assert attempts(export) == [("code 1", 0.4), ("code 1", 1)]
+
+
+def test_folders_by_subject_are_not_taken_for_states(tmp_path):
+    main = "SubjectID,ProblemID,CodeStateID\n1,p,2\n2,p,1\nUNKNOWN,p,1\n"
+    files = {"MainTable.csv": main, "CodeStates/1/2/A.java": "first's", "CodeStates/2/1/default.txt": "second's"}
+    export = read_export(write_tree(tmp_path, files))
+    assert [(s.student, s.code) for s in export.submissions] == [("1", "first's"), ("2", "second's")]
+    assert export.left_out == {"no student": 1}
+
+
+def test_the_git_form_is_refused_by_name(tmp_path):
+    write_tree(tmp_path, {"DatasetMetadata.csv": "Property,Value\nCodeStateRepresentation,Git\n"})
+    with pytest.raises(ExportError, match="Git form"):
+        read(tmp_path, [("p", "Submit", 1, 1)])

@@ -1,13 +1,8 @@
-"""Gradescope and folders: whose code it is, and which of it is evidence."""
-
-import io
-import zipfile
+"""Plain folders: whose code it is, and which of it is evidence."""
 
 import pytest
-import yaml
 
 from kc_core.errors import ExportError
-from kc_core.exports.options import AmbiguousScale
 from kc_core.exports.reader import ReadOptions, read_export
 from kc_core.java.outline import outline
 from tests.exports.formats import table_text, write_tree, zipped
@@ -33,41 +28,118 @@ def identities(export):
     return [(s.student, s.problem, s.assignment) for s in export.submissions]
 
 
+def thrice(who):
+    return twice(who).replace("wice", "hrice")
+
+
+def console(text):
+    return f'class Main {{ public static void main(String[] a) {{ System.out.println("{text}"); }} }}'
+
+
 @pytest.mark.parametrize("packed", [False, True])
 @pytest.mark.parametrize(
-    ("path", "problem", "assignment"),
+    "path",
     [
-        ("{who}/double/Twice.java", "double", ""),
-        ("{who}/double/src/main/java/hw/Twice.java", "double", ""),
-        ("double/{who}/Twice.java", "double", ""),
-        ("{who}/Twice.java", "Twice", ""),
-        ("lab-1-submissions/lab-1-{who}/src/Twice.java", "Twice", "lab-1"),
-        ("lab-1-{who}/src/Twice.java", "Twice", "lab-1"),
-        ("Lab/{who}_123_assignsubmission_file_/Twice.java", "Twice", "Lab"),
-        ("Lab/{who}_LATE_123_456_Twice-2.java", "Twice", "Lab"),
-        ("Lab/Lab 1_{who}_attempt_2026-01-31-10-00-00_Twice.java", "Twice", "Lab"),
+        "{who}/{problem}/Solution.java",
+        "{who}/{problem}/src/main/java/hw/Solution.java",
+        "{problem}/{who}/Solution.java",
+        "{problem}/{who}/hw/Solution.java",
+        "{problem}/{who}.java",
+        "{who}/{problem}.java",
+        "{who}/{who}_{problem}.java",
+        "{who}/{who}s project/{problem}.java",
+        "section 1/{who}/{problem}/Solution.java",
+        "week 1/{problem}/{who}/Solution.java",
     ],
 )
-def test_layouts(tmp_path, path, problem, assignment, packed):
-    files = {path.format(who=who): twice(who) for who in ("ann", "bob")}
-    if path.startswith("double"):
-        files |= {f"triple/{who}/Thrice.java": "" for who in ("ann", "bob")}
+def test_layouts(tmp_path, path, packed):
+    work = [
+        (who, problem, code(who)) for who in ("ann", "bob") for problem, code in (("double", twice), ("triple", thrice))
+    ]
+    files = {path.format(who=who, problem=problem): code for who, problem, code in work}
     folder = write_tree(tmp_path / "class", files | {".git/x/y/Old.java": "", "__MACOSX/a/b/Twice.java": ""})
-    export = read_export(zipped(folder) if packed else folder)
-    assert identities(export) == [("ann", problem, assignment), ("bob", problem, assignment)]
-    assert [s.code for s in export.submissions] == [twice("ann"), twice("bob")]
+    assert [
+        (s.student, s.problem, s.code) for s in read_export(zipped(folder) if packed else folder).submissions
+    ] == work
+
+
+@pytest.mark.parametrize("path", ["{who}/{problem}/Main.java", "{problem}/{who}/Main.java"])
+def test_console_programs_are_told_apart_by_what_they_print(tmp_path, path):
+    work = [(who, problem) for who in ("ann", "bob") for problem in ("greeting", "stars")]
+    write_tree(tmp_path, {path.format(who=who, problem=problem): console(problem + "!") for who, problem in work})
+    assert [(s.student, s.problem) for s in read_export(tmp_path).submissions] == work
+
+
+def test_folders_that_could_be_read_either_way_stop_the_run(tmp_path):
+    folder = write_tree(
+        tmp_path / "class", {f"{a}/{b}/Main.java": console("") for a in ("red", "blue") for b in ("oak", "elm")}
+    )
+    with pytest.raises(ExportError, match="--layout problem/student"):
+        read_export(folder)
+    export = read_export(zipped(folder), ReadOptions(layout="problem/student"))
+    assert {s.student for s in export.submissions} == {"oak", "elm"}
+    write_tree(tmp_path, {"roster.csv": "Username\nred\nblue\n"})
+    assert set(read_export(folder, ReadOptions(roster=tmp_path / "roster.csv")).people) == {"red", "blue"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2026-03-05-09-10-00/Twice.java", "2026-03-05-09-20-00/Twice.java"),
+        ("double/20260305T0910/Twice.java", "double/20260305T1010/Twice.java"),
+        ("double/attempt 9/Twice.java", "double/attempt 10/Twice.java"),
+        ("double/1/Twice.java", "double/2/Twice.java"),
+        ("1/Twice.java", "2/Twice.java"),
+        ("Twice.java", "Twice (1).java"),
+        ("double/Twice_v9.java", "double/Twice_v10.java"),
+        ("double/Twice1.java", "double/Twice2.java"),
+        ("double/1.java", "double/2.java"),
+        ("attempt1.java", "attempt2.java"),
+    ],
+)
+def test_timestamps_and_numbers_are_attempts(tmp_path, first, second):
+    work = [(who, at, twice(f"{who}{at}")) for who in ("ann", "bob") for at in (1, 2)]
+    export = read_export(write_tree(tmp_path, {f"{who}/{(first, second)[at - 1]}": code for who, at, code in work}))
+    assert [(s.student, s.attempt, s.code) for s in export.submissions] == work
+    assert {name for s in export.submissions for name, _ in s.files} == {"Twice.java"}
+
+
+@pytest.mark.parametrize("path", ["Q{}.java", "{}.java", "{}/Solution.java"])
+def test_numbered_problems_are_not_attempts(tmp_path, path):
+    files = {
+        f"{who}/{path.format(n)}": code(who) for who in ("ann", "bob") for n, code in enumerate((twice, thrice), 1)
+    }
+    export = read_export(write_tree(tmp_path, files))
+    assert [s.attempt for s in export.submissions] == [1] * 4
+    assert len({s.problem for s in export.submissions}) == 2
+
+
+def test_clones_are_named_after_their_assignment(tmp_path):
+    write_tree(tmp_path, {f"lab-1-{who}/src/Twice.java": twice(who) for who in ("ann", "bob")})
+    assert identities(read_export(tmp_path)) == [("ann", "Twice", "lab-1"), ("bob", "Twice", "lab-1")]
 
 
 def test_one_student(tmp_path):
-    write_tree(tmp_path, {"ann/double/Twice.java": twice("ann"), "ann/other/Other.java": twice("x")})
-    assert identities(read_export(tmp_path)) == [("ann", "double", ""), ("ann", "other", "")]
+    write_tree(tmp_path, {"ann/ex1/Twice.java": twice("ann"), "ann/ex2/Thrice.java": thrice("x")})
+    assert identities(read_export(tmp_path)) == [("ann", "ex1", ""), ("ann", "ex2", "")]
 
 
-def test_a_students_own_zip_is_read(tmp_path):
-    with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
-        archive.writestr("project/src/Twice.java", twice("ann"))
-    export = read_export(write_tree(tmp_path, {"ann_12_34_work.zip": inner.getvalue()}))
-    assert [(s.student, s.code) for s in export.submissions] == [("ann", twice("ann"))]
+def test_files_that_use_each_other_are_one_problem(tmp_path):
+    for who in ("ann", "bob"):
+        account = f"class Account {{ int {who}; void pay(int n) {{ {who} += n; }} void take(int n) {{ {who} -= n; }} }}"
+        main = f"class Main {{ void main() {{ Account {who} = new Account(); }} }}"
+        write_tree(tmp_path / who, {"Account.java": account, "Main.java": main, "Twice.java": twice(who)})
+    assert [(s.problem, list(dict(s.files))) for s in read_export(tmp_path).submissions[:2]] == [
+        ("Account", ["Account.java", "Main.java"]),
+        ("Twice", ["Twice.java"]),
+    ]
+
+
+def test_a_program_that_reads_input_is_one_problem(tmp_path):
+    files = {
+        f"{who}/lab/A.java": homework(who).replace("sum(1)", "sum(new Scanner(System.in).nextInt())") for who in "xy"
+    }
+    assert len(read_export(write_tree(tmp_path, files)).submissions) == 2
 
 
 def test_tests_and_starter_files_are_no_evidence_and_the_rest_still_parses(tmp_path):
@@ -83,6 +155,8 @@ def test_tests_and_starter_files_are_no_evidence_and_the_rest_still_parses(tmp_p
     export = read_export(tmp_path)
     methods = outline(export.submissions[0].code)
     assert [(method.name, method.unit() is not None) for method in methods] == [("show", True), ("twice", True)]
+    assert list(dict(export.submissions[0].files)) == ["TestScores.java", "Twice.java", "Console.java"]
+    assert export.submissions[0].starter == ("Console.java",)
     assert {"Not counted as evidence: 6 test files.", "Not counted as evidence: 3 starter files."} <= set(export.notes)
 
 
@@ -104,7 +178,7 @@ def test_a_table_gives_scores_and_earlier_attempts(tmp_path):
     write_tree(tmp_path, {"marks.csv": table_text(rows), "other.csv": "student,score\n1234,1\n"})
     export = read_export(folder, ReadOptions(scores=tmp_path / "marks.csv"))
     assert [(s.code, s.score) for s in export.submissions] == [("", 0.5), (twice("ann"), 1), (twice("bob"), None)]
-    with pytest.raises(ExportError, match=r"no row of other\.csv matches a folder"):
+    with pytest.raises(ExportError, match=r"no row of other\.csv matches a student"):
         read_export(folder, ReadOptions(scores=tmp_path / "other.csv"))
 
 
@@ -123,52 +197,3 @@ def test_a_homework_file_is_a_problem_for_each_method(tmp_path):
     export = read_export(write_tree(tmp_path, {f"{who}/Homework.java": homework(who) for who in ("ann", "bob")}))
     assert identities(export)[:2] == [("ann", "sum", "Homework"), ("ann", "sumEven", "Homework")]
     assert len(export.submissions) == 4
-
-
-def entry(names, day, tests, history=()):
-    return {
-        ":submitters": [{":name": name, ":sid": sid} for name, sid in names],
-        ":created_at": f"2026-02-{day:02} 10:00:00.000000000 Z",
-        ":score": 99.0,
-        ":results": {"tests": [{"name": name, "score": score, "max_score": 5} for name, score in tests]},
-        ":history": list(history),
-    }
-
-
-def gradescope(folder, entries, code=twice):
-    files = {f"submission_{n}/Work.java": code(f"v{n}") for n in range(len(entries))}
-    files["submission_metadata.yml"] = "...\n".join(yaml.dump({f"submission_{n}": e}) for n, e in enumerate(entries))
-    return zipped(write_tree(folder / "lab", files))
-
-
-def test_gradescope_history_groups_and_namesakes(tmp_path):
-    entries = [
-        entry([("Ann", 1)], 3, [("a", 5), ("b", 5)], [entry([], 2, [("a", 5), ("b", 0)]), entry([], 1, [("a", 0)])]),
-        entry([("Bo", 2), ("Bo", 3)], 1, [("a", 5), ("b", 2.5)]),
-    ]
-    export = read_export(gradescope(tmp_path, entries))
-    assert [(s.student, s.time.day, s.score, s.code) for s in export.submissions] == [
-        ("Ann", 1, 0, ""),
-        ("Ann", 2, 0.5, ""),
-        ("Ann", 3, 1, twice("v0")),
-        ("Bo (2)", 1, 0.75, twice("v1")),
-        ("Bo (3)", 1, 0.75, twice("v1")),
-    ]
-
-
-def test_gradescope_tests_score_the_methods_that_they_name(tmp_path):
-    entries = [entry([("Ann", 1)], 1, [("testSum", 5), ("test_sum_even", 1)]), entry([("Bo", 2)], 1, [("style", 0)])]
-    export = read_export(gradescope(tmp_path, entries, homework))
-    assert [(s.problem, s.score) for s in export.submissions] == [
-        ("sum", 1),
-        ("sumEven", 0.2),
-        ("sum", None),
-        ("sumEven", None),
-    ]
-
-
-def test_gradescope_without_tests_asks_for_the_maximum(tmp_path):
-    path = gradescope(tmp_path, [entry([("Ann", 1)], 1, [])])
-    with pytest.raises(AmbiguousScale):
-        read_export(path)
-    assert read_export(path, ReadOptions(max_score=110)).submissions[0].score == 0.9

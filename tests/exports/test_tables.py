@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+import openpyxl
 import pytest
 
 from kc_core.errors import ExportError
@@ -28,7 +29,7 @@ def results(export):
         ("score", ["1,0", "0,5", "0,0"]),
         ("score", ["100%", "50 %", "0%"]),
         ("score", ["100", "50", "0"]),
-        ("score", ["8/8", "2 of 4", "0/0"]),
+        ("score", ["8/8", "2 of 4", "0/3"]),
         ("Score (%)", ["100", "50", "0"]),
         ("Points (out of 4)", ["4 pts", "2", "0"]),
     ],
@@ -61,14 +62,86 @@ def test_percentages_are_said_to_be_assumed(tmp_path):
     assert any("read as percentages" in note for note in scored(tmp_path, [100, 70]).notes)
 
 
-def test_the_pass_mark_overrules_verdicts(tmp_path):
-    rows = [
-        ["student", "problem", "code", "score", "passed"],
-        ["a", "p", CODE, 0.8, "no"],
-        ["b", "p", CODE, 0.7, "yes"],
+def judged(folder, heading, rows, **options):
+    table = [
+        ["student", "problem", "code", "score", heading],
+        *([f"s{at}", "p", CODE, *row] for at, row in enumerate(rows)),
     ]
-    assert results(read_rows(tmp_path, rows)) == [(0.8, False), (0.7, True)]
-    assert results(read_rows(tmp_path, rows, pass_mark=0.8)) == [(0.8, True), (0.7, False)]
+    return results(read_rows(folder, table, **options))
+
+
+def test_verdicts_stand_where_a_pass_mark_explains_them(tmp_path):
+    rows = [(0.7, "yes"), (0.4, "no")]
+    assert judged(tmp_path, "passed", rows) == [(0.7, True), (0.4, False)]
+    assert judged(tmp_path, "passed", rows, pass_mark=0.8) == [(0.7, False), (0.4, False)]
+
+
+@pytest.mark.parametrize(
+    "rows", [[(0.8, "no"), (0.7, "yes")], [(1, "fail")], [(0, "pass"), (1, "pass")], [(0.9, "Success"), (1, "Success")]]
+)
+def test_a_verdict_that_conflicts_with_its_score_stops_the_run(tmp_path, rows):
+    with pytest.raises(ExportError, match=r"conflicts with the score.*--pass-mark.*--column score="):
+        judged(tmp_path, "status", rows)
+    assert judged(tmp_path, "status", rows, pass_mark=1) == [(score, score == 1) for score, _ in rows]
+    assert [passed for _, passed in judged(tmp_path, "status", rows, columns={"score": ""})] == [
+        word not in ("no", "fail") for _, word in rows
+    ]
+
+
+def test_completed_is_not_a_pass(tmp_path):
+    rows = [(0.5, "Completed"), (1, "Completed"), (0, "Failed"), ("", "Completed"), ("0/0", "")]
+    assert judged(tmp_path, "Status", rows) == [(0.5, False), (1, True), (0, False), (None, None), (None, None)]
+
+
+def test_a_total_after_a_penalty_is_not_the_maximum(tmp_path):
+    assert judged(tmp_path, "Total", [(6, 10), (10, 10)]) == [(0.6, False), (1, True)]
+    with pytest.raises(AmbiguousScale):
+        judged(tmp_path, "Total", [(6, 6), (10, 9)])
+    assert judged(tmp_path, "Total", [(6, 6), (10, 9)], max_score=10) == [(0.6, False), (1, True)]
+
+
+@pytest.mark.parametrize(("value", "style"), [(85, '0"%"'), (85, "0\\%"), (0.85, "0%")])
+def test_a_workbooks_percent_sign_may_be_only_a_label(tmp_path, value, style):
+    book = openpyxl.Workbook()
+    for row in (["student", "problem", "code", "score"], ["a", "p", CODE, value]):
+        book.active.append(row)
+    book.active["D2"].number_format = style
+    book.save(tmp_path / "class.xlsx")
+    assert results(read_export(tmp_path / "class.xlsx")) == [(0.85, False)]
+
+
+@pytest.mark.parametrize(
+    ("headings", "people", "shown"),
+    [
+        (["Name", "Email"], [("Li Na", "A@x.org"), ("Li Na", "b@x.org"), ("Al", "a@x.org")], ["Al", "Li Na"]),
+        (["Student", "Student ID"], [("Li Na", 7), ("Li Na", 8), ("Li Na", 7)], ["Li Na (7)", "Li Na (8)"]),
+        (["Name", "ID"], [("Li Na", 7), ("Li Na", 8), ("Li Na", 7)], ["Li Na (7)", "Li Na (8)"]),
+        (["Name", "ID"], [("Li Na", 1), ("Al", 2), ("Li Na", 3)], ["Al", "Li Na"]),
+        (["Name", "Subject"], [("Li Na", "CS1"), ("Al", "CS1")], ["Al", "Li Na"]),
+        (["First name", "Surname"], [("Li", "Na"), ("Al", "Na")], ["Al Na", "Li Na"]),
+        (["SID", "Email"], [(7, "a@x.org"), ("", "a@x.org"), ("", "b@x.org")], ["7", "b@x.org"]),
+    ],
+)
+def test_a_student_is_their_id_or_email(tmp_path, headings, people, shown):
+    export = read_rows(tmp_path, [[*headings, "problem", "code"], *([*who, "p", CODE] for who in people)])
+    assert list(map(export.name_of, export.people)) == shown
+
+
+def test_q1_of_two_assignments_is_two_problems(tmp_path):
+    rows = [["a", week, problem, CODE] for week in ("HW1", "HW2") for problem in ("Q1", "twice")]
+    rows += [["a", "HW1", "warm-up", CODE], ["a", "HW2", "warm-up", "int half(int n) { return n / 2; }"]]
+    export = read_rows(tmp_path, [["student", "assignment", "problem", "code"], *rows])
+    assert {s.problem for s in export.submissions} == {"HW1 Q1", "HW2 Q1", "twice", "HW1 warm-up", "HW2 warm-up"}
+
+
+def test_code_that_lost_its_line_breaks_is_said_not_to_parse(tmp_path):
+    with pytest.raises(ExportError, match="does not parse, because the line breaks are missing"):
+        read_rows(tmp_path, [["student", "problem", "code"], ["a", "p", "int f() { // one  return 1; }"]])
+
+
+def test_coderunners_steps_are_refused_by_name(tmp_path):
+    with pytest.raises(ExportError, match="CodeRunner"):
+        read_rows(tmp_path, [["email", "qname", "attemptstepid", "qasdname", "value"], ["a", "p", 1, "answer", CODE]])
 
 
 def test_extra_credit_passes_but_a_wrong_maximum_is_refused(tmp_path):
@@ -118,6 +191,18 @@ def timed(folder, times, **options):
         "Saturday, 14 March 2026, 3:30 PM",
         "46095.6458333",
         "1773502200",
+        "2026/03/14 10:30:00 AM GMT-5",
+        "2026-03-14 21:00 UTC+05:30",
+        "2026-03-14 11:30:00 EDT",
+        "Sat Mar 14 16:30:00 CET 2026",
+        "Sat Mar 14 2026 10:30:00 GMT-0500 (Central Daylight Time)",
+        "2026-03-14 16:30 Europe/Paris",
+        "2026-03-14 15.30",
+        "2026-03-14 15.30.00",
+        "14.3.2026 15.30",
+        "14.03.2026 klo 15.30.00",
+        "14 Mar 2026 3.30 PM",
+        "2026-03-14-15-30-00",
     ],
 )
 def test_time_spellings(tmp_path, spelling):
@@ -141,6 +226,30 @@ def test_an_unreadable_time_names_its_row_and_can_be_ignored(tmp_path, time):
 def test_a_date_column_and_a_clock_column_are_joined(tmp_path):
     rows = [["student", "problem", "code", "Date", "Time"], ["a", "p", CODE, "2026-03-14", "15:30"]]
     assert read_rows(tmp_path, rows).submissions[0].time == datetime(2026, 3, 14, 15, 30)
+
+
+@pytest.mark.parametrize("zone", ["-05:00", "-0500", "-5", "UTC-5", "EST", "America/Chicago"])
+def test_a_zone_in_its_own_column(tmp_path, zone):
+    rows = [["student", "problem", "code", "Date", "Time", "Time zone"], ["a", "p", CODE, "2026-03-14", "10.30", zone]]
+    assert read_rows(tmp_path, rows).submissions[0].time == datetime(2026, 3, 14, 15, 30)
+
+
+def test_the_hour_that_repeats_is_ordered_by_its_zone(tmp_path):
+    times = ["2026-11-01 01:10 CST", "2026-11-01 01:50 CDT"]
+    assert timed(tmp_path, times) == [datetime(2026, 11, 1, 6, 50), datetime(2026, 11, 1, 7, 10)]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["2026-03-14 10:00 IST", "2026-03-14 09:00 UTC"],
+        ["2026-03-14 10:00", "2026-03-14 09:00 -05:00"],
+        ["2026-11-01 01:10 America/Chicago", "2026-11-01 01:50 America/Chicago"],
+    ],
+)
+def test_times_that_could_be_in_either_order_stop_the_run(tmp_path, times):
+    with pytest.raises(ExportError, match="--column time="):
+        timed(tmp_path, times)
 
 
 def order(folder, heading, rows):
@@ -200,7 +309,7 @@ def test_code_as_databases_and_web_pages_spell_it(tmp_path):
 def test_a_row_for_each_file_is_one_attempt(tmp_path):
     files = [("Twice.java", CODE), ("TwiceTest.java", "class TwiceTest {}"), ("notes.md", "hello")]
     export = read_rows(tmp_path, [["student", "problem", "filename", "code"], *(["a", "p", *file] for file in files)])
-    assert [s.code for s in export.submissions] == [CODE]
+    assert [(s.code, s.files) for s in export.submissions] == [(CODE, (("Twice.java", CODE),))]
 
 
 def test_a_folder_of_weekly_tables_is_one_class(tmp_path):

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from pathlib import Path
 
 import pytest
@@ -16,8 +15,8 @@ from tests.tui.fixed_class import HOSTILE, NAMES, fixed_analysis, fixed_model
 KINDS = ["mastery", "predictions", "qmatrix", "datashop"]
 
 
-def findings(hide_names=False, **analysis):
-    return Findings(fixed_analysis(**analysis), fixed_model().kcs, hide_names)
+def findings(**analysis):
+    return Findings(fixed_analysis(**analysis), fixed_model().kcs)
 
 
 def table(kind, found):
@@ -66,13 +65,6 @@ def test_every_row_of_a_simulated_class_is_marked(kind):
 def test_the_page_of_a_simulated_class_is_marked():
     assert "This class is simulated" in render(findings(simulated=True))
     assert "simulated" not in render(findings())
-
-
-def test_hidden_names_appear_nowhere():
-    hidden = findings(hide_names=True)
-    for text in [render(hidden), *(table_bytes(kind, hidden).decode() for kind in KINDS)]:
-        assert not re.search(rf"\b({'|'.join(NAMES)})\b", text)
-    assert "Student 12" in render(hidden)
 
 
 def test_the_page_escapes_names_and_code():

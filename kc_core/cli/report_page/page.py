@@ -12,7 +12,6 @@ from kc_core.mastery.measure import DEFINITION, level_of
 from kc_core.mastery.mistakes import commonest_mistakes
 from kc_core.mastery.results import Mistake
 from kc_core.presentation import legend
-from kc_core.presentation.privacy import without_comment_text
 from kc_core.terminal import printable
 
 MISTAKES_SHOWN = 5
@@ -59,6 +58,5 @@ def _excerpt(findings: Findings, mistake: Mistake) -> Excerpt:
     """The first submission that makes the mistake, cut down if it is a long file."""
     student, position, (start, end) = (first := mistake.occurrences[0]).student, first.attempt, first.span
     code = findings.analysis.students[student].attempts[position].submission.code
-    code = without_comment_text(code) if findings.hide_names else code
     before, after = code[:start].split("\n")[-_LINES_AROUND:], code[end:].split("\n")[:_LINES_AROUND]
     return Excerpt("\n".join(before).lstrip("\n"), code[start:end], "\n".join(after).rstrip())
