@@ -12,47 +12,7 @@ from importlib import import_module
 from kc_core.interpreter.natives import Table
 
 _CLASSES_BY_MODULE = {
-    "algorithms": "Collections",
-    "arrays": "[] Arrays",
-    "big_numbers": "BigInteger BigDecimal",
-    "builders": "StringBuilder StringBuffer StringJoiner",
-    "collectors": "Collectors",
-    "containers": "Iterable Collection Iterator",
-    "files": "File Paths Path Files",
-    "functions": (
-        "Function BiFunction IntUnaryOperator DoubleUnaryOperator UnaryOperator Predicate BiPredicate "
-        "IntPredicate DoublePredicate Consumer BiConsumer IntConsumer"
-    ),
-    "lists": "List ArrayList Vector Stack ListIterator",
-    "locales": "Locale StandardCharsets Charset RoundingMode StandardOpenOption",
-    "maps": (
-        "Map HashMap LinkedHashMap Hashtable EnumMap TreeMap Map.Entry AbstractMap.SimpleEntry "
-        "AbstractMap.SimpleImmutableEntry"
-    ),
-    "maths": "Math",
-    "number_formats": "NumberFormat DecimalFormat DecimalFormatSymbols MessageFormat",
-    "numbers": "Byte Short Integer Long Float Double Character Boolean",
-    "objects": "Object Objects Class Enum Throwable",
-    "optionals": "Optional OptionalInt OptionalLong OptionalDouble",
-    "ordering": "Comparator",
-    "queues": "LinkedList ArrayDeque PriorityQueue",
-    "randomness": "Random SecureRandom ThreadLocalRandom",
-    "readers": (
-        "InputStream Reader ByteArrayInputStream StringReader FileReader FileInputStream InputStreamReader "
-        "BufferedInputStream DataInputStream BufferedReader"
-    ),
-    "regexes": "Pattern Matcher",
-    "scanners": "Scanner",
-    "sets": "Set HashSet LinkedHashSet TreeSet EnumSet",
-    "streams": "Stream IntStream LongStream DoubleStream",
-    "strings": "String",
-    "summaries": "IntSummaryStatistics LongSummaryStatistics DoubleSummaryStatistics",
-    "system": "System IO Thread",
-    "tokenizers": "StringTokenizer StreamTokenizer",
-    "writers": (
-        "OutputStream Writer PrintStream PrintWriter OutputStreamWriter BufferedWriter BufferedOutputStream "
-        "FileWriter FileOutputStream StringWriter ByteArrayOutputStream"
-    ),
+# @@
 }
 
 

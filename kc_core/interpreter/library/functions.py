@@ -24,6 +24,8 @@ _METHODS = {
     "Runnable": "run()",
     "ToIntFunction": "applyAsInt(Object)",
     "ToDoubleFunction": "applyAsDouble(Object)",
+    "org.junit.jupiter.api.function.Executable": "execute()",
+    "org.junit.function.ThrowingRunnable": "run()",
     "IntPredicate": "test(int)",
     "IntUnaryOperator": "applyAsInt(int)",
     "IntBinaryOperator": "applyAsInt(int,int)",
