@@ -12,7 +12,53 @@ from importlib import import_module
 from kc_core.interpreter.natives import Table
 
 _CLASSES_BY_MODULE = {
-# @@
+    "algorithms": "Collections",
+    "arrays": "[] Arrays",
+    "assertj": "org.assertj.core.api.Assertions org.assertj.core.data.Offset org.assertj.core.api.AbstractAssert",
+    "big_numbers": "BigInteger BigDecimal",
+    "builders": "StringBuilder StringBuffer StringJoiner",
+    "collectors": "Collectors",
+    "containers": "Iterable Collection Iterator",
+    "files": "File Paths Path Files",
+    "functions": (
+        "Function BiFunction IntUnaryOperator DoubleUnaryOperator UnaryOperator Predicate BiPredicate "
+        "IntPredicate DoublePredicate Consumer BiConsumer IntConsumer"
+    ),
+    "junit": (
+        "org.junit.Assert org.junit.Assume org.junit.jupiter.api.Assertions org.junit.jupiter.api.Assumptions "
+        "org.hamcrest.MatcherAssert org.hamcrest.CoreMatchers org.hamcrest.Matchers "
+        "org.junit.jupiter.params.provider.Arguments org.junit.rules.ExpectedException org.junit.rules.Timeout"
+    ),
+    "lists": "List ArrayList Vector Stack ListIterator",
+    "locales": "Locale StandardCharsets Charset RoundingMode StandardOpenOption",
+    "maps": (
+        "Map HashMap LinkedHashMap Hashtable EnumMap TreeMap Map.Entry AbstractMap.SimpleEntry "
+        "AbstractMap.SimpleImmutableEntry"
+    ),
+    "maths": "Math",
+    "number_formats": "NumberFormat DecimalFormat DecimalFormatSymbols MessageFormat",
+    "numbers": "Byte Short Integer Long Float Double Character Boolean",
+    "objects": "Object Objects Class Enum Throwable",
+    "optionals": "Optional OptionalInt OptionalLong OptionalDouble",
+    "ordering": "Comparator",
+    "queues": "LinkedList ArrayDeque PriorityQueue",
+    "randomness": "Random ThreadLocalRandom",
+    "readers": (
+        "InputStream Reader ByteArrayInputStream StringReader FileReader FileInputStream InputStreamReader "
+        "BufferedInputStream DataInputStream BufferedReader"
+    ),
+    "regexes": "Pattern Matcher",
+    "scanners": "Scanner",
+    "sets": "Set HashSet LinkedHashSet TreeSet EnumSet",
+    "streams": "Stream IntStream LongStream DoubleStream",
+    "strings": "String",
+    "summaries": "IntSummaryStatistics LongSummaryStatistics DoubleSummaryStatistics",
+    "system": "System IO Thread",
+    "tokenizers": "StringTokenizer StreamTokenizer",
+    "writers": (
+        "OutputStream Writer PrintStream PrintWriter OutputStreamWriter BufferedWriter BufferedOutputStream "
+        "FileWriter FileOutputStream StringWriter ByteArrayOutputStream"
+    ),
 }
 
 

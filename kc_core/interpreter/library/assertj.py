@@ -133,7 +133,9 @@ def _on_message(name: str, gathers: bool = False) -> Function:
         subject.check(machine, EXPECTATIONS["isNotNull"])
         wanted = [formatted(machine, *text)] if len(text) == 2 else list(text)
         message = replace(subject, actual=call(machine, subject.actual, "getMessage()"))
-        message.check(machine, EXPECTATIONS[name], *([array_class("Object")(wanted)] if gathers else wanted), aspect="message")
+        message.check(
+            machine, EXPECTATIONS[name], *([array_class("Object")(wanted)] if gathers else wanted), aspect="message"
+        )
         return subject
 
     return method
@@ -167,9 +169,14 @@ def _of_class(key: str | None) -> Function:
 
 _VARIADIC = ("contains", "containsAnyOf", "doesNotContain", "containsOnly", "containsExactly", "startsWith", "endsWith")
 _OTHER_NAMES = {
-    **{"isPresent": "isNotEmpty", "isNotPresent": "isEmpty", "isSortedAccordingTo": "isSorted"},
-    **{"containsAll": "contains", "containsExactlyElementsOf": "containsExactly", "hasSameElementsAs": "containsOnly"},
-    **{"containsAllEntriesOf": "contains", "doesNotContainAnyElementsOf": "doesNotContain"},
+    "isPresent": "isNotEmpty",
+    "isNotPresent": "isEmpty",
+    "isSortedAccordingTo": "isSorted",
+    "containsAll": "contains",
+    "containsExactlyElementsOf": "containsExactly",
+    "hasSameElementsAs": "containsOnly",
+    "containsAllEntriesOf": "contains",
+    "doesNotContainAnyElementsOf": "doesNotContain",
     "containsExactlyEntriesOf": "containsExactly",
     "containsExactlyInAnyOrderElementsOf": "containsExactlyInAnyOrder",
     "containsExactlyInAnyOrderEntriesOf": "containsExactlyInAnyOrder",
@@ -198,7 +205,10 @@ CLASSES: dict[str, Table] = {
         "isEqualTo/1": _is_equal_to,
         **alike(("isEqualTo/2", "isCloseTo"), _is_close_to),
         "isInstanceOf": _is_instance_of,
-        **alike(("as", "describedAs", "withFailMessage"), lambda m, s, *text: replace(s, note=formatted(m, *text) if text[1] else text[0])),
+        **alike(
+            ("as", "describedAs", "withFailMessage"),
+            lambda m, s, *text: replace(s, note=formatted(m, *text) if text[1] else text[0]),
+        ),
         "usingRecursiveComparison": lambda _, subject: replace(subject, compares_fields=True),
         "isThrownBy": _is_thrown_by,
         "doesNotThrowAnyException": _throws_nothing,
@@ -207,7 +217,10 @@ CLASSES: dict[str, Table] = {
         **alike(("hasMessageStartingWith", "withMessageStartingWith"), _on_message("startsWith", gathers=True)),
         **alike(("hasMessageEndingWith", "withMessageEndingWith"), _on_message("endsWith", gathers=True)),
         **alike(("hasMessageMatching", "withMessageMatching"), _on_message("matches")),
-        **alike(("hasNoCause", "withNoCause"), lambda m, s: Subject(None, s.actual.cause).check(m, EXPECTATIONS["isNull"]) and s),
+        **alike(
+            ("hasNoCause", "withNoCause"),
+            lambda m, s: Subject(None, s.actual.cause).check(m, EXPECTATIONS["isNull"]) and s,
+        ),
         "extracting": _extracting,
         "satisfies": _satisfying(lambda _, actual: [actual]),
         "allSatisfy": _satisfying(items_of),

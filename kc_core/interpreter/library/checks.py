@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Any, NoReturn, TypeVar
 
 from kc_core.interpreter.machine import Machine
-from kc_core.interpreter.stops import Abstained, Thrown, null_pointer
+from kc_core.interpreter.stops import Abstained, NeedsSeed, Thrown, null_pointer
+
+SEED_USED = "seed used"  # in the machine's state
 
 T = TypeVar("T")
 
@@ -45,5 +47,6 @@ def check_capacity(capacity: int) -> None:
 def check_seeded(machine: Machine, what: str) -> int:
     """What differs from one run of the JVM to the next is decided by the World's seed, where it has one."""
     if machine.world.seed is None:
-        raise Abstained(f"{what} differs from run to run")
+        raise NeedsSeed(f"{what} differs from run to run")
+    machine.state[SEED_USED] = True
     return machine.world.seed

@@ -73,7 +73,9 @@ def items_of(machine: Machine, value: Any, is_ordered: bool = False) -> list[Any
     if isinstance(value, Array):
         machine.spend_on_elements(len(value))
         return list(boxed(value))
-    return (elements if is_ordered else unordered)(machine, View(value, "entry") if isinstance(value, JavaMap) else value)
+    return (elements if is_ordered else unordered)(
+        machine, View(value, "entry") if isinstance(value, JavaMap) else value
+    )
 
 
 def _is_text(machine: Machine, value: Any) -> bool:
@@ -96,9 +98,9 @@ def _is_same(machine: Machine, left: Any, right: Any) -> bool:
 
 def _is_equal(machine: Machine, actual: Any, wanted: Any) -> bool:
     """AssertJ's overloads widen a number to the type of the other."""
-    return (is_number(actual) and is_number(wanted) and sign(actual, wanted) == 0 and not math.isnan(actual + wanted)) or (
-        deep_equals(machine, actual, wanted)
-    )
+    return (
+        is_number(actual) and is_number(wanted) and sign(actual, wanted) == 0 and not math.isnan(actual + wanted)
+    ) or (deep_equals(machine, actual, wanted))
 
 
 def _compare(machine: Machine, actual: Any, other: Any) -> int:
@@ -235,7 +237,9 @@ EXPECTATIONS: dict[str, Expectation] = {
     "isIn": Expectation(lambda m, actual, choices: _has(m, choices, actual), "one of {}", True),
     "isNotIn": Expectation(lambda m, actual, choices: not _has(m, choices, actual), "none of {}", True),
     "hasToString": Expectation(lambda m, actual, text: to_string(m, actual) == text, "something that prints as {}"),
-    "hasSameHashCodeAs": Expectation(lambda m, a, b: call(m, a, "hashCode()") == call(m, b, "hashCode()"), "the hash code of {}"),
+    "hasSameHashCodeAs": Expectation(
+        lambda m, a, b: call(m, a, "hashCode()") == call(m, b, "hashCode()"), "the hash code of {}"
+    ),
     "isOne": Expectation(lambda m, actual: _compare(m, actual, 1) == 0, "1"),
     "isEven": Expectation(lambda _, actual: actual % 2 == 0, "an even number"),
     "isOdd": Expectation(lambda _, actual: actual % 2 == 1, "an odd number"),
@@ -274,9 +278,13 @@ EXPECTATIONS: dict[str, Expectation] = {
     "isNotBlank": Expectation(lambda m, actual: characters(m, actual).strip(), "more than spaces"),
     "isEqualToIgnoringCase": Expectation(_texts_alike(str.lower), "{}, in any case"),
     "isEqualToIgnoringWhitespace": Expectation(_texts_alike(lambda text: "".join(text.split())), "{}, spacing aside"),
-    "isEqualToIgnoringNewLines": Expectation(_texts_alike(lambda text: re.sub(r"\r?\n", "", text)), "{}, line ends aside"),
+    "isEqualToIgnoringNewLines": Expectation(
+        _texts_alike(lambda text: re.sub(r"\r?\n", "", text)), "{}, line ends aside"
+    ),
     "isEqualToNormalizingNewlines": Expectation(_texts_alike(lambda text: text.replace("\r\n", "\n")), "{}"),
-    "isEqualToNormalizingWhitespace": Expectation(_texts_alike(lambda text: " ".join(text.split())), "{}, spacing aside"),
+    "isEqualToNormalizingWhitespace": Expectation(
+        _texts_alike(lambda text: " ".join(text.split())), "{}, spacing aside"
+    ),
     "containsIgnoringCase": Expectation(lambda m, a, b: b.lower() in characters(m, a).lower(), "it to contain {}"),
     "containsPattern": Expectation(lambda m, a, b: regexes.Pattern(m, b).find(m, characters(m, a)), "it to contain {}"),
 }

@@ -110,11 +110,15 @@ _ASSERTIONS: dict[str, Assertion] = {
     "assertNotSame": _of_two(EXPECTATIONS["isNotSameAs"]),
     "assertArrayEquals": _of_two(EXPECTATIONS["isEqualTo"], Expectation(_are_close, "{}, give or take {}")),
     "assertIterableEquals": _of_two(Expectation(_iterate_alike, "{}", True)),
-    "assertInstanceOf": lambda m, nodes, cls, actual: _of_two(EXPECTATIONS["isInstanceOf"])(m, nodes, cls, actual) or actual,
+    "assertInstanceOf": lambda m, nodes, cls, actual: (
+        _of_two(EXPECTATIONS["isInstanceOf"])(m, nodes, cls, actual) or actual
+    ),
     "assertThat": lambda m, nodes, actual, test: _expect(test.expectation, m, nodes(0), actual, *test.arguments),
     "assertThrows": _throws,
     "assertThrowsExactly": partial(_throws, is_exact=True),
-    **alike(("assertDoesNotThrow", "assertTimeout", "assertTimeoutPreemptively"), lambda m, _, *a: function(m, a[-1])()),
+    **alike(
+        ("assertDoesNotThrow", "assertTimeout", "assertTimeoutPreemptively"), lambda m, _, *a: function(m, a[-1])()
+    ),
     "assertAll": _run_all,
     "fail": _fail,
     "assumeTrue": _assuming(True),
@@ -167,7 +171,9 @@ def _matching(name: str, gathers: bool = False) -> Function:
     """`gathers` is for a matcher of one thing whose expectation takes several."""
 
     def make(_: Machine, *arguments: Any) -> Matcher:
-        if any(isinstance(part, Matcher) for each in arguments for part in (each if isinstance(each, Array) else [each])):
+        if any(
+            isinstance(part, Matcher) for each in arguments for part in (each if isinstance(each, Array) else [each])
+        ):
             raise Abstained("matchers within this matcher are not supported")
         return Matcher(EXPECTATIONS[name], *([array_class("Object")(arguments)] if gathers else arguments))
 
@@ -188,11 +194,22 @@ def _remember(key: str) -> Function:
 
 
 _MATCHERS = {
-    **{"equalTo": "isEqualTo", "sameInstance": "isSameAs", "instanceOf": "isInstanceOf", "hasItems": "contains"},
-    **{"nullValue": "isNull", "notNullValue": "isNotNull", "closeTo": "isCloseTo", "hasSize": "hasSize"},
-    **{"empty": "isEmpty", "contains": "containsExactly", "containsInAnyOrder": "containsExactlyInAnyOrder"},
-    **{"greaterThan": "isGreaterThan", "greaterThanOrEqualTo": "isGreaterThanOrEqualTo", "lessThan": "isLessThan"},
-    **{"lessThanOrEqualTo": "isLessThanOrEqualTo", "equalToIgnoringCase": "isEqualToIgnoringCase"},
+    "equalTo": "isEqualTo",
+    "sameInstance": "isSameAs",
+    "instanceOf": "isInstanceOf",
+    "hasItems": "contains",
+    "nullValue": "isNull",
+    "notNullValue": "isNotNull",
+    "closeTo": "isCloseTo",
+    "hasSize": "hasSize",
+    "empty": "isEmpty",
+    "contains": "containsExactly",
+    "containsInAnyOrder": "containsExactlyInAnyOrder",
+    "greaterThan": "isGreaterThan",
+    "greaterThanOrEqualTo": "isGreaterThanOrEqualTo",
+    "lessThan": "isLessThan",
+    "lessThanOrEqualTo": "isLessThanOrEqualTo",
+    "equalToIgnoringCase": "isEqualToIgnoringCase",
 }
 _OF_ONE_PART = {"containsString": "contains", "hasItem": "contains", "startsWith": "startsWith", "endsWith": "endsWith"}
 _HAMCREST: Table = {

@@ -111,7 +111,8 @@ class FrozenMap(JavaMap):
 
     def ordered(self) -> list[Entry]:
         if self.rejects_null and self.size() > 1:
-            check_seeded(self.machine, "the order of Set.of and Map.of")
+            is_backwards = check_seeded(self.machine, "the order of Set.of and Map.of") % 2
+            return self.inner.ordered()[:: -1 if is_backwards else 1]
         return self.inner.ordered()
 
 

@@ -15,6 +15,7 @@ from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained
 from kc_core.interpreter.values import Function
+from kc_core.java.types import PRIMITIVES
 
 
 def extreme(pick: Callable[..., float], _: Machine, left: float, right: float) -> float:
@@ -44,7 +45,7 @@ def _whole(function: Callable[[float], int]) -> Function:
 def _round(primitive: str, _: Machine, number: float) -> int:
     if abs(number) < 2**52:
         number = math.floor(number) + (number - math.floor(number) >= 0.5)
-    return truncate(number, primitive)
+    return truncate(number, PRIMITIVES[primitive])
 
 
 def _power(_: Machine, base: float, exponent: float) -> float:
@@ -67,7 +68,7 @@ def _cube_root(_: Machine, number: float) -> float:
 def _exact(primitive: str, operation: Callable[..., int]) -> Function:
     def checked(_: Machine, *operands: int) -> int:
         result = operation(*operands)
-        if WRAPS[primitive](result) != result:
+        if WRAPS[PRIMITIVES[primitive]](result) != result:
             raise failure("ArithmeticException", "integer overflow" if primitive == "int" else "long overflow")
         return result
 
@@ -75,7 +76,7 @@ def _exact(primitive: str, operation: Callable[..., int]) -> Function:
 
 
 def _on_whole(primitive: str) -> Table:
-    wrap, pair = WRAPS[primitive], f"({primitive},{primitive})"
+    wrap, pair = WRAPS[PRIMITIVES[primitive]], f"({primitive},{primitive})"
     return {
         f"abs({primitive})": lambda _, number: wrap(abs(number)),
         f"max{pair}": lambda _, left, right: left if left > right else right,

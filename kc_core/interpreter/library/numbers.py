@@ -22,6 +22,7 @@ from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained, Thrown
 from kc_core.interpreter.values import BOXERS, MaybeNewString, NewString
 from kc_core.java.literals import to_float
+from kc_core.java.types import PRIMITIVES
 
 BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 CONTROLS_AND_SPACE = "".join(map(chr, range(33)))
@@ -42,7 +43,7 @@ def parse_whole(primitive: str, _: Machine, text: str | None, radix: int = 10) -
     digits = text[1:] if text.startswith(("+", "-")) else text
     if digits and not digits.lower().strip(DIGITS[:radix]):
         number = int(text, radix)
-        if WRAPS[primitive](number) == number:
+        if WRAPS[PRIMITIVES[primitive]](number) == number:
             return number
         if primitive in ("byte", "short") and to_int(number) == number:
             raise failure("NumberFormatException", f'Value out of range. Value:"{text}" Radix:{radix}')
@@ -115,7 +116,7 @@ def _wrapper(primitive: str) -> Table:
         return order(left, right)
 
     def reader(target: str) -> Callable[..., Any]:
-        cast = None if target == primitive else numeric_cast(primitive, target)
+        cast = None if target == primitive else numeric_cast(PRIMITIVES[primitive], PRIMITIVES[target])
         return lambda _, value: cast(unbox(value)) if cast else unbox(value)
 
     readable = [primitive] if primitive in ("char", "boolean") else [*BITS, "float", "double"]
@@ -139,7 +140,7 @@ def _parsing(primitive: str, parse: Callable[..., Any]) -> Table:
 
 
 def _whole(primitive: str) -> Table:
-    bits, wrap = BITS[primitive], WRAPS[primitive]
+    bits, wrap = BITS[primitive], WRAPS[PRIMITIVES[primitive]]
     size = 1 << bits
     return {
         **_parsing(primitive, partial(parse_whole, primitive)),

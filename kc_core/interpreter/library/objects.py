@@ -24,7 +24,8 @@ _STAND_INS = frozenset({"List", "Set", "Map", "Collection", "Map.Entry", "Iterat
 def _address(machine: Machine, value: Any) -> int:
     """A made-up one, which is the same for one object all through a run."""
     known = machine.state.setdefault("addresses", {})
-    address: int = known.setdefault(id(value), (value, (len(known) + 1) * 0x9E3779B1 & 0x7FFFFFFF))[1]
+    count = len(known) + 1 + 31 * (machine.world.seed or 0)
+    address: int = known.setdefault(id(value), (value, count * 0x9E3779B1 & 0x7FFFFFFF))[1]
     return address
 
 

@@ -149,6 +149,5 @@ CLASSES: dict[str, Table] = {
         "new(long)": lambda _, seed: Generator(seed),
         "setSeed": _set_seed,
     },
-    "SecureRandom": {**_RANDOM, "new()": lambda _: Unseeded("SecureRandom"), "new": None, "setSeed": None},
     "ThreadLocalRandom": {**_RANDOM, "current": lambda _: Unseeded("ThreadLocalRandom"), "setSeed": None},
 }

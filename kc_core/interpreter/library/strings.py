@@ -23,6 +23,7 @@ from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained, Thrown, out_of_range
 from kc_core.interpreter.values import Array, Function, Lambda, MaybeNewString, NewString, array_class
 from kc_core.java.literals import from_code_units, to_code_units
+from kc_core.java.types import BYTE
 
 _OUTSIDE = "StringIndexOutOfBoundsException"
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)|([^\r\n]+)")
@@ -87,7 +88,7 @@ def check_charset(charset: Any = "UTF-8") -> None:
 def to_bytes(machine: Machine, text: str, *charset: Any) -> Array:
     check_charset(*charset)
     machine.spend_on_elements(len(text))
-    return array_class("byte")(map(WRAPS["byte"], from_code_units(text).encode(errors="replace")))
+    return array_class("byte")(map(WRAPS[BYTE], from_code_units(text).encode(errors="replace")))
 
 
 def from_bytes(machine: Machine, items: list[int], *charset: Any) -> str:
