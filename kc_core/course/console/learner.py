@@ -1,0 +1,277 @@
+"""A console problem's sessions: made-up input, what the solutions agree to print, and a choice among those."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from msgspec.structs import replace
+
+from kc_core.course.console.agreement import Output, agreed_wording
+from kc_core.course.console.samples import varied
+from kc_core.course.console.typist import STEPS, Input, Typist
+from kc_core.course.evidence import Compiled, Evidence, compile_distinct, count_authors
+from kc_core.course.mutants import mutants
+from kc_core.course.oracle import FEWEST_TO_OUTVOTE, Candidate, MajorityOracle
+from kc_core.course.selection import Selection, fault_of, in_turn
+from kc_core.errors import KcError
+from kc_core.interpreter.outcome import Outcome
+from kc_core.interpreter.world import World
+from kc_core.java.syntax import Node
+from kc_core.problems.console.output import literal_tokens, tokens_of
+from kc_core.problems.console.sessions import Console, Session, SessionCase
+from kc_core.problems.console.wording import Wording
+
+MOST_SOLUTIONS = 40
+COMPARED_SOLUTIONS = 12  # whose wording is compared
+TYPISTS = 4
+INPUTS = 200
+TRIES = 600
+WORDING_INPUTS = 60
+MUTATED_SOLUTIONS = 3
+MUTANTS = 120
+MOST_FAILING = 100
+FEWEST_SESSIONS = 24
+MOST_SESSIONS = 80
+MOST_CONFIRMATIONS = 100
+MOST_DOUBTFUL = 6
+LONGEST_OUTPUT = 1500
+LEAST_AGREED = 0.1  # of the ordinary inputs; below that, the solutions are not solving one problem
+
+_NOT_AN_ANSWER = re.compile(r"NaN|Infinity|214748364[78]|922337203685477580[78]|\bnull\b|\ufffd")
+
+Branch = tuple[int, Node, bool]  # the solution's number, a condition, and its value
+
+
+class LeftAlone(KcError):
+    """Why a problem gets no sessions, worded to follow its name."""
+
+
+@dataclass(frozen=True)
+class _Agreed:
+    given: Input
+    candidate: Candidate[Session]
+
+
+def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
+    """`samples` are inputs from the assignment's own tests. Raises LeftAlone."""
+    random = Random(f"{evidence.seed} {evidence.problem.key}")
+    solutions = _with_main(compile_distinct(evidence.passing)[0])[:MOST_SOLUTIONS]
+    inputs = _inputs(solutions, samples, _may_type(solutions, evidence.fewest_authors), random)
+    outputs = _outputs(solutions[:COMPARED_SOLUTIONS], inputs)
+    common = [given for given in inputs if all(given in output.results for output in outputs)]
+    common = sorted(common, key=lambda given: given.is_odd)[:WORDING_INPUTS]
+    if not common or sum(output.weight for output in outputs) < evidence.fewest_authors:
+        raise LeftAlone(_why_not_run(solutions))
+    wording = agreed_wording(outputs, common, evidence.fewest_authors)
+    wording, solutions = _settled(wording, outputs, solutions, common)
+    if count_authors(solutions) < evidence.fewest_authors:
+        raise LeftAlone("its solutions print different things, so it seems open-ended")
+
+    oracle = MajorityOracle(solutions, evidence.problem.from_reference, 4 * STEPS)
+    agreed = [each for given in inputs if (each := _agreed(given, outputs, wording, oracle))]
+    ordinary = sum(not each.given.is_odd for each in agreed)
+    if ordinary < max(1, LEAST_AGREED * sum(not given.is_odd for given in inputs)) or not _tests_anything(
+        agreed, wording
+    ):
+        raise LeftAlone("its solutions print different things, so it seems open-ended")
+    prompts = Counter(word for output in outputs for word in output.prompts for _ in range(output.weight))
+    shared = tuple(sorted(word for word, authors in prompts.items() if authors >= evidence.fewest_authors))
+    failing = _with_main(compile_distinct(evidence.failing)[0])[:MOST_FAILING]
+    return replace(_chosen(agreed, wording, oracle, failing, random), prompts=shared)
+
+
+def _with_main(code: Sequence[Compiled]) -> list[Compiled]:
+    return [each for each in code if each.unit.has_main]
+
+
+def _may_type(solutions: Sequence[Compiled], fewest: int) -> Callable[[str], bool]:
+    """A keyword goes into the model, so enough authors must have written it."""
+    written = [(literal_tokens(each.unit.root) | {t.text for t in each.unit.root.tokens()}, each) for each in solutions]
+    verdicts: dict[str, bool] = {}
+
+    def may_type(keyword: str) -> bool:
+        if keyword not in verdicts:
+            words = (
+                {token.lower() for token in tokens_of(keyword) if len(token) > 1 and token.isalpha()}
+                if keyword
+                else set()
+            )
+            verdicts[keyword] = count_authors(each for own, each in written if words <= own) >= fewest
+        return verdicts[keyword]
+
+    return may_type
+
+
+def _inputs(
+    solutions: Sequence[Compiled], samples: Sequence[str], may_type: Callable[[str], bool], random: Random
+) -> list[Input]:
+    """Distinct, and the shortest first. A solution that gets through no session is soon asked no more."""
+    typists = {Typist(each.program, samples, random, may_type): 4 for each in solutions[: 2 * TYPISTS]}
+    in_rows = _prefers_rows(typists, solutions)
+    found: dict[tuple[object, ...], Input] = {(text, ()): Input(text) for text in samples}
+    for number in range(TRIES):
+        able = [typist for typist, patience in typists.items() if patience > -20][:TYPISTS]
+        if len(found) >= INPUTS or not (able or samples) or (number > 40 and len(found) <= 1):
+            break
+        if samples and (number % 3 == 0 or not able):
+            given: Input | None = varied(samples, random)
+        else:
+            typist = able[number % len(able)]
+            given = typist.session(in_rows)
+            typists[typist] += 3 if given else -1
+        if given:
+            found.setdefault((given.typed, given.files), given)
+    return sorted(found.values(), key=_simplicity)
+
+
+def _prefers_rows(typists: Sequence[Typist] | dict[Typist, int], solutions: Sequence[Compiled]) -> bool:
+    """A solution that reads by token takes any layout, so the one that reads by line decides."""
+    endings = []
+    for in_rows in (False, True):
+        made = [given for typist in list(typists)[:TYPISTS] for _ in range(2) if (given := typist.session(in_rows))]
+        ended = [each.program.run_main(given.world, STEPS).returned for given in made for each in solutions]
+        endings.append(sum(ended) / max(len(ended), 1))
+    is_silent = not any(literal_tokens(each.unit.root) for each in solutions[:TYPISTS])
+    return endings[True] > endings[False] + 0.02 or (is_silent and endings[True] >= endings[False] - 0.02)
+
+
+def _simplicity(given: Input) -> tuple[bool, int, str]:
+    """Three lines show a fault more plainly than none do, and than ten."""
+    text = given.typed + "".join(content for _, content in given.files)
+    return given.is_odd, len(text) + 4 * abs(text.count("\n") - 3), text
+
+
+def _outputs(solutions: Sequence[Compiled], inputs: Sequence[Input]) -> list[Output]:
+    """Of the solutions that get through most of what others do."""
+    transcripts = []
+    overflowing = set()
+    for solution in solutions:
+        runs = {given: solution.program.run_main(given.world, STEPS, transcript=True) for given in inputs}
+        overflowing |= {given for given, run in runs.items() if run.overflowed}
+        transcripts.append({given: run.transcript for given, run in runs.items() if _is_clean(given, run)})
+    most = max(map(len, transcripts), default=0)
+    return [
+        Output.of(
+            {g: t for g, t in own.items() if g not in overflowing}, literal_tokens(each.unit.root), len(each.authors)
+        )
+        for each, own in zip(solutions, transcripts, strict=True)
+        if 2 * len(own) > most
+    ]
+
+
+def _is_clean(given: Input, run: Outcome) -> bool:
+    return run.returned and not run.read_past_input and len(run.printed) <= LONGEST_OUTPUT
+
+
+def _why_not_run(solutions: Sequence[Compiled]) -> str:
+    for solution in solutions:
+        outcome = solution.program.run_main(World(supply=lambda *_: "1"), STEPS)
+        if outcome.needs_seed:
+            return "its solutions use random numbers"
+        if outcome.abstained and not outcome.exhausted:
+            return "its solutions use something that cannot be run"
+    return "no input was found that its solutions all take; give a sample with --tests"
+
+
+def _settled(
+    wording: Wording, outputs: Sequence[Output], solutions: Sequence[Compiled], inputs: Sequence[Input]
+) -> tuple[Wording, list[Compiled]]:
+    """The wording that most solutions meet, and those that do. The others differ in more than a corner."""
+
+    def meeting(tried: Wording) -> list[Compiled]:
+        sample = inputs[:: 1 + len(inputs) // 12]
+        cases = [SessionCase(_session(given, _texts(given, outputs, tried)[0]), tried) for given in sample]
+        return [each for each in solutions if 2 * sum(c.passes(each.program, STEPS) for c in cases) > len(cases)]
+
+    best, met = wording, meeting(wording)
+    if len(met) < len(solutions):
+        lenient = replace(wording, allows_remarks=True, is_exact=False)
+        if len(more := meeting(lenient)) > len(met):
+            best, met = lenient, more
+    return best, met if 3 * count_authors(met) >= 2 * count_authors(solutions) else []
+
+
+def _texts(given: Input, outputs: Sequence[Output], wording: Wording) -> list[str]:
+    """What the solutions print, the commonest first."""
+    votes: Counter[str] = Counter()
+    for output in outputs:
+        if given in output.results:
+            votes[output.text(given, wording)] += output.weight
+    return sorted(votes, key=lambda text: (-votes[text], len(text)))
+
+
+def _session(given: Input, printed: str) -> Session:
+    return Session(given.typed, printed, dict(given.files))
+
+
+def _agreed(given: Input, outputs: Sequence[Output], wording: Wording, oracle: MajorityOracle) -> _Agreed | None:
+    for text in _texts(given, outputs, wording)[:2]:
+        case = SessionCase(_session(given, text), wording)
+        if not _NOT_AN_ANSWER.search(text) and oracle.agrees(case):
+            return _Agreed(given, Candidate(case.session, case, 2000 + 40 * case.size))
+    return None
+
+
+def _tests_anything(agreed: Sequence[_Agreed], wording: Wording) -> bool:
+    sessions = [each.candidate.example for each in agreed]
+    tokens = [token for session in sessions for line in session.printed.splitlines() for token in tokens_of(line)]
+    required = sum(len(wording.required(line)) for session in sessions for line in session.printed.splitlines())
+    if not any(session.size for session in sessions):
+        return 2 * required >= sum(token[0].isalnum() for token in tokens) and required > 0
+    return required > 0 or len({session.typed.count("\n") for session in sessions}) > 1
+
+
+def _chosen(
+    agreed: Sequence[_Agreed], wording: Wording, oracle: MajorityOracle, failing: Sequence[Compiled], random: Random
+) -> Console:
+    """Ordinary input on which all agree comes first. Any other must expose a fault that nothing else does."""
+    paths = _paths(oracle.solutions[:MUTATED_SOLUTIONS], agreed)
+    ordinary = [each.candidate for each in agreed if not each.given.is_odd]
+    usual = set().union(*(paths[candidate] for candidate in ordinary))
+    unanimous = [candidate for candidate in ordinary if not oracle.dissent(candidate.case)]
+    disputed = [candidate for candidate in ordinary if oracle.dissent(candidate.case)]
+    odd = [each.candidate for each in agreed if each.given.is_odd]
+    # An odd input is part of the problem if the solutions have a branch for it, or if many of them agree on it.
+    provided_for = [
+        c for c in odd if 2 * len({at for at, _, _ in paths[c] - usual}) > min(MUTATED_SOLUTIONS, len(oracle.solutions))
+    ]
+    odd = [candidate for candidate in odd if not oracle.dissent(candidate.case)]
+    further = [*disputed, *provided_for, *(odd if oracle.authors >= FEWEST_TO_OUTVOTE else ())]
+
+    # Where many solutions dissent somewhere, the input has conditions that are not known, and each example is a risk.
+    dissenters = {solution for candidate in disputed for solution in oracle.dissenters(candidate.case)}
+    has_conditions = len(dissenters) > max(2, len(oracle.solutions) // 4)
+    faults = [fault_of(wrong, STEPS) for wrong in failing] + mutants(
+        oracle.solutions[:MUTATED_SOLUTIONS], random, MUTANTS
+    )
+    selection: Selection[Session] = Selection(MOST_SESSIONS)
+    hidden = selection.expose(faults, unanimous or disputed)
+    if not has_conditions:
+        selection.fill(in_turn(unanimous, paths.__getitem__), FEWEST_SESSIONS)
+        hidden = selection.expose(hidden, further)
+    doubtful: Selection[Session] = Selection(MOST_DOUBTFUL)
+    doubtful.expose(hidden, [candidate for candidate in odd if candidate not in selection.chosen])
+    more = [candidate for candidate in in_turn(unanimous, paths.__getitem__) if candidate not in selection.chosen]
+
+    def in_order(chosen: Container[Candidate[Session]]) -> tuple[Session, ...]:
+        return tuple(each.candidate.example for each in agreed if each.candidate in chosen)
+
+    confirmations = in_order(set(more[:MOST_CONFIRMATIONS]))
+    return Console(wording, in_order(selection.chosen), confirmations, in_order(doubtful.chosen))
+
+
+def _paths(solutions: Sequence[Compiled], agreed: Sequence[_Agreed]) -> dict[Candidate[Session], frozenset[Branch]]:
+    """The branches that each session takes in each solution."""
+    traced = [solution.program.traced() for solution in solutions]
+    paths = {}
+    for each in agreed:
+        taken: set[Branch] = set()
+        for at, program in enumerate(traced):
+            program.run_main(each.given.world, STEPS)
+            taken.update((at, node, truth) for node, truth in program.branches)
+        paths[each.candidate] = frozenset(taken)
+    return paths

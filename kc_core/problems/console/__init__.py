@@ -1,0 +1,1 @@
+"""Examples that are console sessions: what is typed, and what should be printed."""
