@@ -33,12 +33,9 @@ def split_by_file(records: Sequence[Record], export: str, account: Account) -> l
         whole = problem or assignment or export
         groups = _usual_groups(own)
         labels = sorted(set(groups.values()), key=natural)
-        if len(labels) < 2 and (
-            own[0].covers is Covers.ASSIGNMENT or all(len(set(_parts(r, groups).values())) < 2 for r in own)
-        ):
-            name = problem or (
-                labels[0] if len(groups) == 1 and labels[0] not in _DRIVERS else assignment or "".join(labels) or export
-            )
+        if not _holds_several(own, groups):
+            is_one_file = len(groups) == 1 and labels[0] not in _DRIVERS
+            name = problem or (labels[0] if is_one_file or (len(labels) == 1 and not assignment) else whole)
             split += [replace(record, problem=name, wholes=(whole,)) for record in own]
             continue
         account.notes.append(
@@ -149,6 +146,20 @@ def _usual_groups(records: Sequence[Record]) -> dict[str, str]:
             groups = {name: kept if group == dropped else group for name, group in groups.items()}
     real = set(groups.values()) - _DRIVERS
     return dict.fromkeys(groups, min(real)) if len(real) == 1 else groups
+
+
+def _holds_several(records: Sequence[Record], groups: Mapping[str, str]) -> bool:
+    """Not where students merely name their one program differently."""
+    parts: defaultdict[str, set[str]] = defaultdict(set)
+    for record in records:
+        if record.files:
+            parts[record.student].update(_parts(record, groups).values())
+    holders = Counter(name for own in parts.values() for name in own - _DRIVERS)
+    usual = sum(count >= max(min(2, len(parts)), _USUAL_SHARE * len(parts)) for count in holders.values())
+    most_have_several = 2 * sum(len(own) > 1 for own in parts.values()) > len(parts)
+    if records[0].covers is Covers.ASSIGNMENT:
+        return most_have_several and usual > 1
+    return most_have_several or usual > 1
 
 
 def _parts(record: Record, groups: Mapping[str, str]) -> dict[str, str]:

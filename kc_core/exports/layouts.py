@@ -21,6 +21,8 @@ TIMESTAMP = re.compile(
 _SECTION = re.compile(r"(?:sec|section|period|group|tutorial)[-_ ]?\w{1,3}", re.I)
 _PERSON = re.compile(r"\S+@\S+|(?i:s|u|student|user|learner)[-_ ]?\d+|\d{5,}|[^\W\d]+, .+")
 _FULL_NAME = re.compile(r"[A-Z][^\W\d_]+[ _][A-Z][^\W\d_]+")
+_COUNT = re.compile(r"\d{1,3}|1\d{9}(?:\d{3})?")  # or a Unix time
+_LIKE_PROBLEMS = -0.35  # a look of people below this: most of the names are problems'
 _MOST_LEVELS = 4
 _NO_PAIRS = 0.4  # the likeness of a level in which nothing can be compared
 _ALIKE = 0.5  # from this likeness on, two folders hold the same problem
@@ -113,18 +115,21 @@ def _levels(cells: Cells, known: Collection[str]) -> list[Level]:
         and _is_private(cells, open_levels[-1], odds)
     ):
         del odds[open_levels[-1]], levels[open_levels.pop() :]
+    last = open_levels[-1]
+    # Numbered folders of like code are attempts, unless all that is above them names problems.
+    is_count = all(map(_COUNT.fullmatch, names[last])) and not any(name in known for name in names[last])
+    is_below_people = any(_look_of_people(cells, at, known) > _LIKE_PROBLEMS for at in open_levels[:-1])
+    if is_count and is_below_people and _likeness_across(cells, last) >= _NO_PAIRS:
+        if len(odds) == 2 and odds[open_levels[0]] < _NO_PAIRS:
+            raise _unclear(next(iter(cells)))
+        levels[last] = Level.ATTEMPT
+        del odds[last]
     student, *others = sorted(odds, key=lambda at: -odds[at])
     if others and odds[student] - odds[others[0]] < _MARGIN:
         raise _unclear(next(iter(cells)))
     levels[student] = Level.STUDENT
     for at in sorted(others, reverse=True):
-        is_count = at > student and all(name.isdigit() for name in names[at])
-        if is_count and (
-            _likeness_across(cells, at) >= _ALIKE or (at > 1 and _likeness_across(cells, at) >= _NO_PAIRS)
-        ):
-            levels[at] = Level.ATTEMPT
-        else:
-            levels[at] = Level.ASSIGNMENT if Level.PROBLEM in levels else Level.PROBLEM
+        levels[at] = Level.ASSIGNMENT if Level.PROBLEM in levels else Level.PROBLEM
     return [level for level in levels if level]
 
 
@@ -178,7 +183,7 @@ def _is_one_student(cells: Cells, levels: Sequence[Level], known: Collection[str
     at = levels.index(Level.STUDENT)
     return (
         Level.PROBLEM not in levels
-        and _look_of_people(cells, at, known) < -_ALIKE
+        and _look_of_people(cells, at, known) < _LIKE_PROBLEMS
         and _likeness_across(cells, at) < _ALIKE
     )
 
@@ -191,7 +196,7 @@ def _files_are_students(texts: Mapping[str, str], shared: int, known: Collection
         return False
     folder, file = (_likeness_across(cells, at) + _look_of_people(cells, at, known) for at in (0, 1))
     are_versions = len({original_name(path, text) for path, text in files.items()}) < len(files)
-    is_named_for_problem = _look_of_people(cells, 0, known) < -_ALIKE
+    is_named_for_problem = _look_of_people(cells, 0, known) < _LIKE_PROBLEMS
     return file > folder + _MARGIN and (
         is_named_for_problem or (not are_versions and _likeness_across(cells, 1) >= _ALIKE)
     )

@@ -13,6 +13,7 @@ from kc_core.exports.tables import Table
 _SECTIONS = re.compile(r"\s*;\s*|,? and (?=.*\d)|(?<=\d), ")  # Canvas writes "S1, S2, and S3"
 _PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer\S*|Participante|Deelnemer) ?(\d+)")  # in Moodle's worksheet
 _NAMES_LIKE_BLANKS = ("Na", "Nan", "Nat")
+_NO_NAMES = frozenset({"", "student", "participant", "anon", "group", "team"})
 _OTHER_IDS = ("SIS User ID", "SIS Login ID", "ID number", "Student ID", "roster_identifier", "Username")
 
 
@@ -138,6 +139,18 @@ def spellings(person: Person) -> set[str]:
         words = re.split(r"[\s,_.]+", name)[:8]
         forms.update("".join(words[at:] + words[:at]) for at in range(len(words)))
     return {form for form in map(squashed, forms) if form and not form.isdigit()}
+
+
+def name_forms(person: Person) -> set[str]:
+    """Every squashed word that would give the student away, if it stood in code."""
+    names = [person.name, person.id, *person.logins]
+    addresses = [person.email, *(name for name in names if "@" in name)]
+    parts = [part for name in (*names, person.email) for part in re.split(r"[\W_]+", name.partition("@")[0])]
+    forms = spellings(person) | set(map(squashed, (*names, *addresses, *parts)))
+    if len(words := (person.name or person.id).replace(",", " ").split()) > 1:  # a login made of an initial and a name
+        ends = squashed(words[0]), squashed(words[-1])
+        forms |= {one[:size] + other for one, other in (ends, ends[::-1]) for size in (1, len(one)) if len(other) > 3}
+    return forms - _NO_NAMES
 
 
 def _identifiers(person: Person) -> set[str]:

@@ -8,6 +8,7 @@ from kc_core.errors import ExportError
 from kc_core.exports.files import has_suffix, open_files
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.records import Account, Covers, Record, counted
+from kc_core.exports.sketch import sketch
 from kc_core.java.outline import outline
 from kc_core.java.survey import survey
 
@@ -46,7 +47,7 @@ def sort_files(records: Sequence[Record], starter: Sequence[str], account: Accou
         common = [name for name, text in record.files.items() if len(holders[*task, text]) >= most]
         if record.covers is Covers.COURSE:  # a whole class may solve a small problem alike
             others = [text for name, text in record.files.items() if name not in common]
-            common = [name for name in common if any(are_linked(record.files[name], text) for text in others)]
+            common = [name for name in common if not _stands_alone(record.files[name], others)]
         common += [name for name, text in record.files.items() if given and name not in common and _bare(text) in given]
         set_files(record, record.files, common if len(common) < len(record.files) else ())
     for count, kind in ((tests, "test file"), (sum(len(record.starter) for record in projects), "starter file")):
@@ -89,6 +90,10 @@ def without_starter(records: Sequence[Record], starter: Sequence[str], account: 
         else:
             account.left_out["nothing but starter code"] += 1
     return kept
+
+
+def _stands_alone(text: str, others: Sequence[str]) -> bool:
+    return bool(sketch(text).methods or sketch(text).texts) and not any(are_linked(text, other) for other in others)
 
 
 def _bare(code: str) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kc_core.exports.people import spellings
+from kc_core.exports.people import name_forms
 from kc_core.exports.records import squashed
 from kc_core.exports.submissions import Export, Person
 from kc_core.java.survey import NOT_CODE
@@ -90,15 +90,7 @@ def _made_from_name(words: Iterable[str], person: Person) -> list[str]:
 
 
 def _forms(person: Person) -> set[str]:
-    names = [person.name, person.id, *person.logins]
-    addresses = [person.email, *(name for name in names if "@" in name)]
-    parts = [part for name in (*names, person.email) for part in re.split(r"[\W_]+", name.partition("@")[0])]
-    forms = spellings(person) | set(map(squashed, (*names, *addresses, *parts)))
-    if len(words := (person.name or person.id).replace(",", " ").split()) > 1:  # a login made of an initial and a name
-        ends = squashed(words[0]), squashed(words[-1])
-        forms |= {one[:size] + other for one, other in (ends, ends[::-1]) for size in (1, len(one)) if len(other) > 3}
-    is_long = {form: len(form) >= (_SHORTEST_NUMBER if form.isdigit() else 2) for form in forms}
-    return {form for form in forms if is_long[form]} - {"student", "participant", "anon", "group", "team", "sim"}
+    return {form for form in name_forms(person) if len(form) >= (_SHORTEST_NUMBER if form.isdigit() else 2)}
 
 
 def _words(line: str) -> Iterator[tuple[str, int, int]]:

@@ -114,6 +114,21 @@ def test_numbered_problems_are_not_attempts(tmp_path, path):
     assert len({s.problem for s in export.submissions}) == 2
 
 
+def test_attempts_are_not_taken_for_students_where_solutions_differ(tmp_path):
+    def own(who, problem, attempt):
+        return f'class {who}{problem} {{ void main() {{ IO.println("{problem}?"); }} }} // {attempt}'
+
+    work = [(who, problem, at) for who in ("ann", "bob") for problem in ("maze", "primes") for at in (1, 2)]
+    write_tree(tmp_path, {"{}/{}/{}/A.java".format(*place): own(*place) for place in work})
+    assert [(s.student, s.problem, s.attempt) for s in read_export(tmp_path).submissions] == work
+
+
+def test_one_program_under_many_names_is_one_problem(tmp_path):
+    names = ["Maze", "Maze", "Walk", "Lab3", "Paths", "Solver", "Exit", "Run", "Grid", "Grid"]
+    write_tree(tmp_path, {f"s{at}/{name}.java": console(name).replace("Main", name) for at, name in enumerate(names)})
+    assert len({s.problem for s in read_export(tmp_path).submissions}) == 1
+
+
 def test_clones_are_named_after_their_assignment(tmp_path):
     write_tree(tmp_path, {f"lab-1-{who}/src/Twice.java": twice(who) for who in ("ann", "bob")})
     assert identities(read_export(tmp_path)) == [("ann", "Twice", "lab-1"), ("bob", "Twice", "lab-1")]
