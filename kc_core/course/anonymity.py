@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from kc_core.exports.people import name_forms
 from kc_core.exports.submissions import Export, Person, Submission
 from kc_core.java.libraries import is_library_name
 from kc_core.java.syntax import LANGUAGE
@@ -82,11 +83,9 @@ class _Names:
 
 
 def _names_of(key: str, person: Person) -> Iterator[str]:
-    for known in (key, person.id, person.name, person.email, *person.logins):
-        words = re.findall(r"[^\W_]+", _plain(known.partition("@")[0]).casefold())
-        for name in (*words, "".join(words), "".join(reversed(words))):
-            if len(name) >= (SHORTEST_NUMBER if name.isdigit() else SHORTEST_NAME):
-                yield name
+    for name in name_forms(person) | name_forms(Person(key)):
+        if len(name) >= (SHORTEST_NUMBER if name.isdigit() else SHORTEST_NAME):
+            yield name
 
 
 def _given_words(submissions: Sequence[Submission], names: _Names) -> set[tuple[str, str]]:
