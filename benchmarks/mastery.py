@@ -22,15 +22,19 @@ SIZE = 6_000
 
 
 def skill_correlations(simulated: SimulatedClass, model: Model) -> tuple[float, float]:
-    """Over every student and skill, the correlation of true skill with mastery, and with the overall pass rate."""
+    """Over every student and skill, the correlation of true skill with mastery, and with the overall pass rate.
+
+    Mastery is taken less the class's mean in the KC: it also holds how hard the KC is, and a simulated skill does not.
+    """
     analysis = analyse_class(simulated.export, model, cache=False)
     skill_of = _skills_of_kcs(simulated, analysis)
     rows = []
     for name, student in analysis.students.items():
         for skill, truth in simulated.skills[name].items():
-            own = [mastery for kc, mastery in student.mastery.items() if skill_of.get(kc) == skill]
+            own = {kc: mastery for kc, mastery in student.mastery.items() if skill_of.get(kc) == skill}
             if own:
-                estimate = fmean([one.value or 0.0 for one in own], [len(one.opportunities) for one in own])
+                leads = [(one.value or 0.0) - analysis.kcs[kc].mean for kc, one in own.items()]
+                estimate = fmean(leads, [len(one.opportunities) for one in own.values()])
                 rows.append((truth, estimate, student.pass_rate or 0.0))
     truths, estimates, pass_rates = zip(*rows, strict=True)
     return correlation(truths, estimates), correlation(truths, pass_rates)

@@ -2,7 +2,8 @@
 
 from textual.content import Content
 
-from kc_core.mastery.results import Attempt, Level, Standing
+from kc_core.mastery.attempts import Attempt, Standing
+from kc_core.mastery.results import Level
 from kc_core.presentation.legend import percent
 from kc_core.terminal import printable
 

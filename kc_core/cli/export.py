@@ -18,6 +18,7 @@ class Kind(StrEnum):
     MASTERY = "mastery"
     PREDICTIONS = "predictions"
     QMATRIX = "qmatrix"
+    MISTAKES = "mistakes"
     DATASHOP = "datashop"
 
 
@@ -25,7 +26,7 @@ class Kind(StrEnum):
 @reads_export
 def export_table(
     table: Annotated[
-        Kind, typer.Argument(metavar="TABLE", help="attempts, mastery, predictions, qmatrix or datashop.")
+        Kind, typer.Argument(metavar="TABLE", help="attempts, mastery, mistakes, predictions, qmatrix or datashop.")
     ],
     export: ExportArgument,
     out: OutOption,
@@ -36,7 +37,7 @@ def export_table(
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,
 ) -> None:
-    """Write a class's attempts, mastery, predictions, Q-matrix or DataShop student steps as a table."""
+    """Write a class's attempts, mastery, mistakes, predictions, Q-matrix or DataShop student steps as a table."""
     from kc_core.cli.attempts_table import attempt_rows
     from kc_core.cli.export_tables import rows_bytes, table_bytes
     from kc_core.cli.findings import find, find_attempts

@@ -9,7 +9,9 @@ from functools import lru_cache
 from kc_core.cli.attempts_table import ROSTER_HEADINGS, roster_cells
 from kc_core.cli.findings import Findings
 from kc_core.errors import KcError
-from kc_core.mastery.results import Attempt
+from kc_core.java.positions import Lines
+from kc_core.mastery.attempts import Attempt, Standing
+from kc_core.presentation.legend import REMOVED
 from kc_core.terminal import printable
 
 Rows = Iterator[Sequence[str | int | float | None]]
@@ -54,8 +56,6 @@ def _mastery(findings: Findings) -> Rows:
     for name, student in findings.analysis.students.items():
         values = student.overall, *(student.of(kc).value for kc in kcs)
         yield name, *values, *(roster_cells(export, name) if is_named else ())
-    for name in export.absent:
-        yield name, *[None] * (1 + len(kcs)), *roster_cells(export, name)
 
 
 def _predictions(findings: Findings) -> Rows:
@@ -81,18 +81,58 @@ def _datashop(findings: Findings) -> Rows:
     row = 0
     for name in findings.analysis.students:
         student = findings.analysis.students[name]
-        steps = [step for mastery in student.mastery.values() for step in mastery.opportunities]
+        steps = [(kc, step) for kc, mastery in student.mastery.items() for step in mastery.opportunities]
         passes = {a.submission.problem: a for a in reversed(student.attempts) if a.passed}
-        for step in sorted(steps, key=lambda step: (step.attempts[0], step.kc)):
+        for kc, step in sorted(steps, key=lambda pair: (pair[1].attempts[0], pair[0])):
             row += 1
             first, passing = student.attempts[step.attempts[0]], passes.get(step.problem)
             last = passing or student.attempts[step.attempts[-1]]
             yield (
-                *(row, name, f"Assignment {first.submission.assignment or 'All'}", step.problem, 1, f"KC{step.kc}"),
+                *(row, name, f"Assignment {first.submission.assignment or 'All'}", step.problem, 1, f"KC{kc}"),
                 *map(_time_of, (first, first, passing, last)),
                 *("correct" if step.correct else "incorrect", step.faults, 0, int(step.solved)),
-                *(findings.kcs.get(step.kc).name.replace("~~", "~ ~"), step.number),  # DataShop splits KCs at ~~
+                *(findings.kcs.get(kc).name.replace("~~", "~ ~"), step.number),  # DataShop splits KCs at ~~
             )
+
+
+def _mistakes(findings: Findings) -> Rows:
+    """A row for each failed attempt. `Basis` says why its fault is believed, or why there is none."""
+    yield (
+        "SubjectID",
+        "ProblemID",
+        "Attempt",
+        "KC",
+        "Topic",
+        "Mistake",
+        "Line",
+        "Wrong",
+        "Corrected",
+        "Example",
+        "Basis",
+    )
+    for name in findings.analysis.students:
+        for attempt in findings.analysis.students[name].attempts:
+            if attempt.passed is False:
+                yield name, attempt.submission.problem, attempt.submission.attempt, *_blame(attempt, findings)
+
+
+def _blame(attempt: Attempt, findings: Findings) -> Sequence[str | int | None]:
+    fault = attempt.fault
+    if fault is None:
+        return [*[None] * 7, "nothing is sure" if attempt.standing is Standing.EVIDENCE else attempt.standing]
+    kc = None if fault.kc is None else findings.kcs.get(fault.kc)
+    line = Lines(attempt.submission.code).position(fault.span.start)[0] + 1
+    corrected = REMOVED if fault.corrected == "" else fault.corrected
+    return (
+        kc.name if kc else None,
+        kc.topic if kc else None,
+        fault.mistake,
+        line,
+        fault.wrong,
+        corrected,
+        fault.example,
+        fault.basis,
+    )
 
 
 def _time_of(attempt: Attempt | None) -> str:
@@ -100,4 +140,10 @@ def _time_of(attempt: Attempt | None) -> str:
     return time.isoformat(" ", "seconds") if time else ""
 
 
-_TABLES = {"mastery": _mastery, "predictions": _predictions, "qmatrix": _qmatrix, "datashop": _datashop}
+_TABLES = {
+    "mastery": _mastery,
+    "predictions": _predictions,
+    "qmatrix": _qmatrix,
+    "datashop": _datashop,
+    "mistakes": _mistakes,
+}

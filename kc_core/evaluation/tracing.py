@@ -9,7 +9,7 @@ from kc_core.evaluation.study import Fold
 from kc_core.evaluation.tracers import tuned_logistic, tuned_network
 from kc_core.evaluation.trial import Measured, Trial
 from kc_core.exports.submissions import Export, Submission
-from kc_core.mastery.evidence import gather_evidence
+from kc_core.mastery.evidence import unchecked_evidence
 from kc_core.mastery.trajectories import traced
 from kc_core.model.trace_inputs import TracedAttempt
 from kc_core.training.fitting import repeatable
@@ -55,7 +55,7 @@ def measure_kc_dkt(trial: Trial) -> Measured:
     seed, device, progress = trial.study.how_to_fit
     classes = _classes(trial.fold)
     for export, students in zip((trial.fold.training, trial.fold.test), classes, strict=True):
-        evidence = [one for own in gather_evidence(export, trial.model, progress, cache=False).values() for one in own]
+        evidence = [one for own in unchecked_evidence(export, trial.model, progress).values() for one in own]
         seen = dict(zip((one.submission for one in evidence), traced(evidence), strict=True))
         for student in students:
             student.update({key: seen[key]._replace(problem=attempt.problem) for key, attempt in student.items()})

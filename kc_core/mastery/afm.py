@@ -64,8 +64,10 @@ class Afm:
         return _sigmoid(ability + design.uses @ self.intercepts + design.practice @ self.slopes)
 
     def summary(self, design: Design) -> AfmSummary:
+        """As in DataShop, the likelihood is the one that was maximised, so it includes the students' penalty."""
         chance = np.clip(self.predict(design), 1e-12, 1 - 1e-12)
         likelihood = float(np.log(np.where(design.correct == 1, chance, 1 - chance)).sum())
+        likelihood -= STUDENT_PENALTY * float(self.students @ self.students) / 2
         count = len(self.students) + 2 * int(design.uses.any(axis=0).sum())
         size = len(chance)
         rmse = float(np.sqrt(np.mean((chance - design.correct) ** 2)))

@@ -1,4 +1,4 @@
-"""Learning curves, sorted into categories by DataShop's rules."""
+"""Learning curves, in DataShop's categories. The points decide, not AFM's slope, so a caption fits what is drawn."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ MIN_STUDENTS = 10  # for a point to stay on a curve
 MIN_POINTS = 3
 LOW_ERROR = 0.2
 HIGH_ERROR = 0.4
-FLAT_SLOPE = 0.001
+LEAST_FALL = 0.03  # in the error rate
 
 
 def learning_curves(design: Design, afm: Afm) -> list[Curve]:
@@ -27,15 +27,18 @@ def learning_curves(design: Design, afm: Afm) -> list[Curve]:
             for number, (students, right, expected) in enumerate(zip(*totals, strict=True), 1)
             if students >= MIN_STUDENTS
         )
-        curves.append(Curve(points, category_of([point.error for point in points], slope), intercept, slope))
+        curves.append(Curve(points, category_of(points), intercept, slope))
     return curves
 
 
-def category_of(errors: Sequence[float], slope: float) -> Category:
-    if len(errors) < MIN_POINTS:
+def category_of(points: Sequence[CurvePoint]) -> Category:
+    if len(points) < MIN_POINTS:
         return Category.TOO_LITTLE_DATA
+    errors = [point.error for point in points]
     if max(errors) < LOW_ERROR:
         return Category.LOW_AND_FLAT
-    if slope <= FLAT_SLOPE:
+    # Both the ends and the line through all points must fall, as either alone can contradict the eye.
+    slope = np.polyfit(range(len(points)), errors, 1, w=np.sqrt([point.students for point in points]))[0]
+    if min(errors[0] - errors[-1], -slope * (len(points) - 1)) < LEAST_FALL:
         return Category.NO_LEARNING
     return Category.STILL_HIGH if errors[-1] >= HIGH_ERROR else Category.GOOD

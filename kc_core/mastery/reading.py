@@ -1,31 +1,32 @@
-"""What the model sees in each distinct piece of code: the slow part of a class analysis."""
+"""What the model sees in one student's attempts at one problem: the slow part of a class analysis."""
 
-import hashlib
-import zlib
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from kc_core.collector import collected_once
 from kc_core.exports.submissions import Submission
-from kc_core.java.outline import outline
-from kc_core.java.patterns import one_line
-from kc_core.java.syntax import Span
+from kc_core.java.edits import words
+from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
-from kc_core.mastery.results import Focus, Standing
+from kc_core.mastery.attempts import Basis, Fault, Focus, Standing
+from kc_core.model.features.subtrees import Subtrees
 from kc_core.model.model import Model
-from kc_core.model.own_method import Missing, by_label, find_unit
-from kc_core.model.sann import Reading
+from kc_core.model.own_method import Missing
+from kc_core.model.problems import Matching, Problem
 from kc_core.parallel import map_batches
-from kc_core.progress import Progress
 
-BATCH = 200
-SUSPECTS = 8  # subtrees of failing code that may be blamed
-CREDITED_ATTENTION = 0.02  # high attention alone would leave most of what a student got right uncounted
-_PARSED_AT_ONCE = 50
-_LABELS_AT_ONCE = 3
+if TYPE_CHECKING:
+    from kc_core.model.sann import Reading
+
+BATCH = 120  # histories for one task of a worker
+_PARSED_AT_ONCE = 20
 _CANNOT_PASS = (Missing.BROKEN, Missing.NO_METHOD)
 _STANDINGS = {
     Missing.NO_CODE: Standing.NO_CODE,
@@ -35,109 +36,148 @@ _STANDINGS = {
 }
 
 
-class Code(NamedTuple):
+class History(NamedTuple):
+    """One student's submissions to one problem, in order."""
+
     problem: str  # a `Problem.key`
-    text: str
-    passed: bool | None  # None where the examples must judge it
+    submissions: Sequence[Submission]
 
 
-class CodeReading(msgspec.Struct, frozen=True, array_like=True):
+class CodeReading(Struct, frozen=True, array_like=True):
+    """`Attempt` says what the fields mean. KCs are numbered as if none were merged or hidden."""
+
     standing: Standing
     passed: bool | None = None
-    score: float | None = None  # the share of the examples passed, where they were run
-    identity: bytes = b""  # the same for code that differs only in layout, comments or other problems' methods
-    tokens: int = 0
+    score: float | None = None
+    shown: tuple[int, ...] = ()
+    fault: Fault | None = None
+    focus: tuple[Focus, ...] = ()
     failing: float | None = None
-    subtrees: tuple[Focus, ...] = ()  # those with the most attention, highest first
-    high: int = 0  # how many of those have high attention
-    digests: tuple[int, ...] = ()  # of every subtree's tokens, in the same order
-    used: tuple[int, ...] = ()  # the KCs that passing code is evidence for
+    tokens: int = 0
 
 
-def match_labels(submissions: Sequence[Submission], model: Model) -> dict[str, str]:
-    """The `Problem.key` of each label whose problem the model's networks were trained on."""
-    groups = list(by_label(submissions).values())
-    size = _LABELS_AT_ONCE if len(submissions) > BATCH else len(groups)
-    keys = map_batches(partial(_match_batch, model), groups, size)
-    return {group[0].problem: key for group, key in zip(groups, keys, strict=True) if key}
+class Parsed(NamedTuple):
+    submission: Submission
+    unit: Unit | None  # only of code that is evidence
+    reading: CodeReading
 
 
-def read_codes(codes: Sequence[Code], model: Model, progress: Progress) -> list[CodeReading]:
-    readings: list[CodeReading] = []
-    progress("Reading submissions", 0, len(codes))
-    for reading in map_batches(partial(_read_batch, model), codes, BATCH):
-        readings.append(reading)
-        if len(readings) % BATCH == 0 or len(readings) == len(codes):
-            progress("Reading submissions", len(readings), len(codes))
-    return readings
+def read_histories(histories: Sequence[History], model: Model, check: bool) -> Iterator[list[CodeReading]]:
+    """With `check` off, failures are blamed on attention and not run. Within `parallel.workers` it uses every core."""
+    return map_batches(partial(_read_batch, model, check), histories, BATCH)
 
 
-@collected_once()
-def _match_batch(model: Model, groups: Sequence[Sequence[Submission]]) -> list[str | None]:
-    found = (model.problems.match(group).problems.get(group[0].problem) for group in groups)
-    return [problem.key if problem and model.networks.knows(problem.key) else None for problem in found]
-
-
-def _read_batch(model: Model, codes: Sequence[Code]) -> list[CodeReading]:
-    parts = (codes[start : start + _PARSED_AT_ONCE] for start in range(0, len(codes), _PARSED_AT_ONCE))
-    return [reading for part in parts for reading in _read_together(model, part)]
-
-
-@collected_once()
-def _read_together(model: Model, codes: Sequence[Code]) -> list[CodeReading]:
-    units = [find_unit(code.text, model.problems[code.problem].signature) for code in codes]
-    parsed = [(unit, code.problem) for code, unit in zip(codes, units, strict=True) if isinstance(unit, Unit)]
-    seen = iter(model.networks.read(parsed))
-    readings = []
-    for code, unit in zip(codes, units, strict=True):
-        if isinstance(unit, Unit):
-            readings.append(_describe(code, next(seen), model))
+def parse_history(history: History, model: Model) -> list[Parsed]:
+    """Settles each submission's outcome, and whether it is evidence."""
+    problem = model.problems[history.problem]
+    matching = Matching({history.submissions[0].problem: problem}, ())
+    earlier: dict[object, CodeReading] = {}
+    parsed = []
+    for submission in history.submissions:
+        unit = matching.unit(submission)
+        # With the outcome, since the same code is news when a regrade passes it.
+        identity = words(unit.text if isinstance(unit, Unit) else submission.code), submission.passed
+        if identity in earlier and earlier[identity].standing not in (Standing.STUB, Standing.NO_CODE):
+            reading = replace(earlier[identity], standing=Standing.REPEAT)
         else:
-            readings.append(CodeReading(_STANDINGS[unit], False if unit in _CANNOT_PASS else None))
-    return readings
+            reading = earlier[identity] = _first_reading(submission, unit, problem)
+        is_evidence = isinstance(unit, Unit) and reading.standing is Standing.EVIDENCE
+        parsed.append(Parsed(submission, unit if is_evidence and isinstance(unit, Unit) else None, reading))
+    return parsed
 
 
-def _describe(code: Code, seen: Reading, model: Model) -> CodeReading:
-    table, unit = seen.table, seen.table.unit
-    passed, score = _judge(unit, code.problem, model) if code.passed is None else (code.passed, None)
-    if unit.is_stub:
-        return CodeReading(Standing.STUB, passed, score)
-    texts = [token.text for token in table.tokens]
-    fields = [one_line(member) for member in unit.root.children if member.kind != "method_declaration"]
-    identity = hashlib.blake2b(" ".join(fields + texts).encode(errors="replace"), digest_size=8).digest()
-    ranked = sorted(range(len(table)), key=seen.attention.__getitem__, reverse=True)
-    kept = ranked[: len(seen.focus) if passed else max(len(seen.focus), SUSPECTS)]
-    subtrees = [
-        Focus(
-            span,
-            round(seen.attention[row], 4),
-            model.kcs.of(table.nodes[row], unit).id,
-            "" if passed else " ".join(table.words[table.ranges[row]]),
-        )
-        for row, span in zip(kept, _in_file([table.nodes[row].span for row in kept], unit, code.text), strict=True)
-    ]
-    digests = [zlib.crc32(" ".join(texts[table.ranges[row]]).encode(errors="replace")) for row in ranked]
-    failing, high = round(seen.failing, 4), len(seen.focus)
-    telling = (table.nodes[row] for row in ranked[len(kept) :] if seen.attention[row] > CREDITED_ATTENTION)
-    used = tuple(sorted({one.kc for one in subtrees} | {model.kcs.of(n, unit).id for n in telling})) if passed else ()
-    return CodeReading(
-        Standing.EVIDENCE, passed, score, identity, len(texts), failing, tuple(subtrees), high, tuple(digests), used
+def own_subtrees(unit: Unit, submission: Submission, nodes: Sequence[Node]) -> list[Node]:
+    """Without those of starter files, which show nothing about the student."""
+    if not submission.starter:
+        return list(nodes)
+    own = [method.span for method in unit.methods if method.text in submission.code]
+    return [node for node in nodes if any(span.contains(node.span) for span in own)]
+
+
+def _read_batch(model: Model, check: bool, histories: Sequence[History]) -> list[list[CodeReading]]:
+    parts = (histories[start : start + _PARSED_AT_ONCE] for start in range(0, len(histories), _PARSED_AT_ONCE))
+    return [readings for part in parts for readings in _read_together(model, check, part)]
+
+
+@collected_once(long_lived=True)
+def _read_together(model: Model, check: bool, histories: Sequence[History]) -> list[list[CodeReading]]:
+    parsed = [parse_history(history, model) for history in histories]
+    keyed = [(one, history.problem) for history, own in zip(histories, parsed, strict=True) for one in own]
+    learned = [(one.unit, key) for one, key in keyed if one.unit and model.networks.knows(key)]
+    seen = {reading.table.unit: reading for reading in model.networks.read(learned)}
+    places = [_places(one, seen.get(one.unit)) if one.unit else [] for one, _ in keyed]
+    kcs = iter(model.kcs.unmerged_ids(place for own in places for place in own))
+    described = (
+        _described(one, seen.get(one.unit) if one.unit else None, list(islice(kcs, len(own))))
+        for (one, _), own in zip(keyed, places, strict=True)
     )
+    unchecked = [list(islice(described, len(own))) for own in parsed]
+    if check:
+        unchecked = [_checked(model, history.problem, own) for history, own in zip(histories, unchecked, strict=True)]
+    return [[one.reading for one in own] for own in unchecked]
 
 
-def _judge(unit: Unit, problem: str, model: Model) -> tuple[bool | None, float | None]:
-    from kc_core.hints.checking import check_examples
-    from kc_core.hints.results import State
+def _first_reading(submission: Submission, unit: Unit | Missing, problem: Problem) -> CodeReading:
+    passed, score = submission.passed, submission.score
+    if isinstance(unit, Missing):
+        return CodeReading(_STANDINGS[unit], False if passed is None and unit in _CANNOT_PASS else passed, score)
+    standing = Standing.EVIDENCE
+    if passed is None:
+        from kc_core.mastery.outcomes import outcome_of  # the interpreter is slow to import, and scores spare it
 
-    checked = check_examples(unit, model.problems[problem])
-    if checked.state in (State.PASSES, State.FAILS):
-        return checked.state is State.PASSES, checked.passed / checked.total
-    return (False, 0.0) if checked.state in (State.INCOMPLETE, State.NOT_STARTED) else (None, None)
+        standing, passed, score = outcome_of(unit, problem)
+    if unit.is_stub:
+        return CodeReading(Standing.STUB, bool(passed), score)
+    return CodeReading(standing, passed, score, tokens=sum(len(method["body"].tokens()) for method in unit.methods))
 
 
-def _in_file(spans: Sequence[Span], unit: Unit, text: str) -> list[Span]:
-    if text.count(unit.text) == 1:  # nearly always, and it saves parsing again
-        start = text.index(unit.text)
-        return [Span(start + span.start, start + span.end) for span in spans]
-    method = next(method for method in outline(text) if method.unit_text == unit.text)
-    return [method.to_file(span) for span in spans]
+def _places(one: Parsed, seen: Reading | None) -> list[tuple[Node, Unit]]:
+    """The subtrees whose KCs are wanted: those in focus, and then all of passing code's."""
+    assert one.unit
+    nodes = list(seen.focus) if seen else []
+    if one.reading.passed:
+        nodes += own_subtrees(one.unit, one.submission, (seen.table if seen else Subtrees(one.unit)).nodes)
+    return [(node, one.unit) for node in nodes]
+
+
+def _described(one: Parsed, seen: Reading | None, kcs: Sequence[int]) -> Parsed:
+    """`kcs` are those of `_places`."""
+    focus: tuple[Focus, ...] = ()
+    reading = one.reading
+    if seen and one.unit:
+        attention, unit, code = dict(zip(seen.subtrees, seen.attention, strict=True)), one.unit, one.submission.code
+        pairs = zip(seen.focus, kcs, strict=False)
+        focus = tuple(Focus(_in_code(node.span, unit, code), round(attention[node], 4), kc) for node, kc in pairs)
+        suspected = None if reading.passed else Fault(Basis.ATTENTION, focus[0].span, focus[0].kc)
+        reading = replace(reading, focus=focus, fault=suspected, failing=round(seen.failing, 4))
+    return one._replace(reading=replace(reading, shown=tuple(sorted(set(kcs[len(focus) :])))))
+
+
+def _checked(model: Model, problem: str, history: Sequence[Parsed]) -> list[Parsed]:
+    """With what running the code says in place of what attention does."""
+    from kc_core.mastery.blame.blaming import Blame, Conflict, blame_history  # a first look needs no interpreter
+
+    units = [(one.unit, bool(one.reading.passed)) for one in history if one.unit]
+    blames = iter(blame_history(units, model, model.problems[problem]))
+    checked = []
+    for one in history:
+        blame, reading = next(blames) if one.unit else None, replace(one.reading, fault=None)
+        if isinstance(blame, Conflict):
+            reading = replace(reading, standing=Standing.CONFLICT)
+        elif isinstance(blame, Blame) and one.unit:
+            [kc] = model.kcs.unmerged_ids([(blame.node, blame.unit)])
+            span = _in_code(blame.fault.span, one.unit, one.submission.code)
+            reading = replace(reading, fault=replace(blame.fault, span=span, kc=kc))
+        checked.append(one._replace(reading=reading))
+    return checked
+
+
+def _in_code(span: Span, unit: Unit, code: str) -> Span:
+    """From the unit's text to the submission's code, by way of the member that holds the span."""
+    shift = code.find(unit.text)
+    if shift < 0:
+        members = (node for node in unit.root.walk() if node.span.contains(span) and node.text in code)
+        if (member := next(members, None)) is None:
+            return Span(0, 0)
+        shift = code.find(member.text) - member.start
+    return Span(span.start + shift, span.end + shift)

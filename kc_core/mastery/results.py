@@ -5,22 +5,11 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from kc_core.exports.submissions import Export, Submission
-from kc_core.java.syntax import Span
+from kc_core.exports.submissions import Export
+from kc_core.mastery.attempts import Attempt, Basis, Fault, Standing
+from kc_core.mastery.norms import Norms
 
-
-class Standing(StrEnum):
-    """How an attempt counts. Only the first kind is evidence about KCs."""
-
-    EVIDENCE = "evidence"
-    BROKEN = "code that does not compile"  # an attempt all the same, but no KC is to blame
-    NO_METHOD = "code without the problem's method"
-    STUB = "untouched stub"
-    REPEAT = "identical resubmission"
-    NO_CODE = "attempt without its code"
-    UNKNOWN = "problem that the model does not know"
-    NO_OUTCOME = "no score, and the examples cannot judge it"
-    TOO_LARGE = "code past the size limit"
+GAP = 0.1  # below what the student's general level alone would give
 
 
 class Level(StrEnum):
@@ -40,39 +29,19 @@ class Category(StrEnum):
     TOO_LITTLE_DATA = "too little data"
 
 
-class Focus(Struct, frozen=True, array_like=True):
-    """A high-attention subtree."""
+class Concern(StrEnum):
+    """A reason to get in touch with a student."""
 
-    span: Span  # indexes the submission's code
-    attention: float
-    kc: int
-    pattern: str  # its tokens, with variables renamed as in java.patterns; empty in passing code
-
-
-class Attempt(Struct, frozen=True):
-    submission: Submission
-    problem: str | None  # the model's `Problem.key`; None where it does not know the problem
-    standing: Standing
-    passed: bool | None  # the export's word or, where it has none, the examples'
-    score: float | None
-    shown: tuple[int, ...] = ()  # the KCs that a passing attempt is evidence for
-    at_fault: tuple[int, ...] = ()  # the KCs that a failing attempt counts against, likeliest first
-    focus: tuple[Focus, ...] = ()  # likeliest fault first
-    failing: float | None = None  # SANN's probability that the code fails
-    predicted: float | None = None  # KC-DKT's chance of passing, as known before this attempt
-    tokens: int = 0  # in the problem's own method and its helpers
-    suspected: tuple[int, ...] = ()  # `at_fault` as it stood before any later attempt, which is all KC-DKT may know
-
-    @property
-    def is_try(self) -> bool:
-        """Whether it has an outcome of its own: not a stub, and not the same code again."""
-        return self.passed is not None and self.standing not in (Standing.STUB, Standing.REPEAT)
+    STUCK = "stuck"  # on a recent problem
+    STOPPED = "stopped"  # the class has gone on to problems past the student's last
+    FALLING = "falling"
+    MISSING = "missing work"  # earlier problems left unpassed, or never tried
+    BEHIND = "behind everywhere"
 
 
 class Opportunity(Struct, frozen=True):
-    """One student's work on one KC in one problem: a row of a student-step table."""
+    """One student's work on one KC or topic in one problem: a row of a student-step table."""
 
-    kc: int
     problem: str  # the export's label
     number: int  # from 1, within this student and KC
     faults: int  # failed attempts that counted against the KC
@@ -85,30 +54,41 @@ class Opportunity(Struct, frozen=True):
 
 
 class Mastery(Struct, frozen=True):
-    value: float | None  # from 0 to 1; None while the KC is not met yet
+    value: float | None  # the chance of getting it right in the next problem; None while it is not met yet
     level: Level
+    low: float = 0.0  # with `high`, an 80% interval
+    high: float = 1.0
+    usual: float = 0.0  # what the class's rate and the student's general level alone would give
     opportunities: tuple[Opportunity, ...] = ()
-    right: int = 0  # the tries that count, with those that everyone starts with: value = right / (right + wrong)
-    wrong: int = 0
+
+    @property
+    def is_gap(self) -> bool:
+        """Weak in this, and not only as part of being behind everywhere."""
+        return self.level is Level.WEAK and self.usual - (self.value or 0.0) >= GAP
 
 
 NOT_MET = Mastery(None, Level.NOT_MET)
+
+
+class Reason(Struct, frozen=True):
+    concern: Concern
+    problems: tuple[str, ...] = ()  # labels: stuck on; not begun; failed since the fall; not passed
+    tries: int = 0  # failed, on the first of them, where stuck
 
 
 class Need(Struct, frozen=True):
     """Why a student needs help."""
 
     urgency: float  # only for ordering
-    weak: tuple[int, ...]  # KCs, weakest first
-    stuck: tuple[tuple[str, int], ...]  # each unsolved problem's label, with its number of failed attempts
+    reasons: tuple[Reason, ...]  # the most pressing first
+    gaps: tuple[int, ...] = ()  # KCs that are weak beyond the student's general level, weakest first
 
-    def reason(self, kc_names: Mapping[int, str]) -> str:
-        parts = []
-        if self.weak:
-            parts.append("weak in " + _first_few([kc_names[kc] for kc in self.weak]))
-        if self.stuck:
-            parts.append("stuck on " + _first_few([f"{problem} ({failed} tries)" for problem, failed in self.stuck]))
-        return "; ".join(parts)
+
+class Turn(Struct, frozen=True):
+    """A point of a trajectory at which a concern began."""
+
+    attempt: int  # a position in `Student.attempts`
+    concern: Concern
 
 
 class Practice(Struct, frozen=True):
@@ -125,24 +105,51 @@ class Practice(Struct, frozen=True):
             "passed, but worth doing again" if self.solved else "not passed yet" if self.tried else "not tried yet"
         ]
         if self.kcs:
-            parts.append("practises " + _first_few([kc_names[kc] for kc in self.kcs]))
+            parts.append("practises " + first_few([kc_names[kc] for kc in self.kcs]))
         if self.chance is not None:
             parts.append(f"{self.chance:.0%} chance of passing next time")
         return "; ".join(parts)
 
 
+class Occurrence(Struct, frozen=True):
+    student: str
+    attempt: int  # a position in `Student.attempts`
+    problem: str  # the export's label
+    fault: Fault
+
+
+class Mistake(Struct, frozen=True):
+    """Failed attempts that the same kind of change puts right, in whichever problem."""
+
+    title: str  # words that follow "23 students"
+    kcs: tuple[int, ...]  # those blamed, the commonest first; none for a compile error
+    students: int
+    problems: tuple[str, ...]  # labels, the commonest first
+    example: Occurrence  # the one that is clearest on a slide
+    occurrences: tuple[Occurrence, ...]  # the first of each student comes before any student's second
+
+    @property
+    def is_compile_error(self) -> bool:
+        return self.example.fault.basis is Basis.COMPILER
+
+
 class Student(Struct, frozen=True):
-    name: str
+    name: str  # a key of `Export.people`
     attempts: tuple[Attempt, ...]  # all of them, in order; `predicted` and `passed` make the trajectory
     mastery: dict[int, Mastery]  # only the KCs that the student has met
-    overall: float | None  # the mean mastery of those
+    topics: dict[str, Mastery]  # likewise: the chance of getting all of the topic right
+    overall: float | None  # the chance on a KC of middling difficulty
+    is_behind: bool  # everywhere: the general level is clearly below the class's
     pass_rate: float | None  # over attempts with an outcome, but stubs and identical resubmissions
     chances: dict[str, float] = {}  # of passing each problem at the next attempt, by label
     need: Need | None = None
-    practice: Practice | None = None  # None once every problem is passed and no KC is weak
+    turns: tuple[Turn, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()  # the student's own that recur, in the most problems first
+    practice: Practice | None = None  # None once every problem is passed and nothing recurs
 
-    def of(self, kc: int) -> Mastery:
-        return self.mastery.get(kc, NOT_MET)
+    def of(self, kc_or_topic: int | str) -> Mastery:
+        found = self.topics.get(kc_or_topic) if isinstance(kc_or_topic, str) else self.mastery.get(kc_or_topic)
+        return found or NOT_MET
 
 
 class CurvePoint(Struct, frozen=True):
@@ -162,10 +169,22 @@ class Curve(Struct, frozen=True):
 class KcSummary(Struct, frozen=True):
     kc: int
     students: int  # who have met it
-    weak: int  # of those
-    mean: float  # mastery among those
+    at_fault: int  # of those, how many had a failure blamed on it
+    weak: int
+    mean: float  # mastery among those who have met it
     problems: tuple[str, ...]  # the export's labels, from the Q-matrix
     curve: Curve
+
+
+class TopicSummary(Struct, frozen=True):
+    """As `KcSummary`."""
+
+    topic: str
+    kcs: tuple[int, ...]  # those that someone has met, in the order of `ClassAnalysis.kcs`
+    students: int
+    at_fault: int
+    weak: int
+    mean: float
 
 
 class ProblemSummary(Struct, frozen=True):
@@ -185,35 +204,25 @@ class ProblemSummary(Struct, frozen=True):
 class AfmSummary(Struct, frozen=True):
     observations: int
     parameters: int
-    log_likelihood: float
+    log_likelihood: float  # with the students' penalty, as DataShop gives it
     aic: float
     bic: float
     rmse: float
 
 
-class Occurrence(Struct, frozen=True):
-    student: str
-    attempt: int  # a position in `Student.attempts`
-    span: Span  # indexes the submission's code
-
-
-class Mistake(Struct, frozen=True):
-    """Failing submissions whose likeliest fault is the same code but for variable names."""
-
-    code: str  # as one of the students wrote it, on one line
-    problem: str  # the export's label
-    students: int
-    occurrences: tuple[Occurrence, ...]  # the first of each student comes before any student's second
-
-
 class ClassAnalysis(Struct, frozen=True):
     export: Export
-    students: dict[str, Student]  # by name, in name order
-    kcs: dict[int, KcSummary]  # the KCs that someone has met, weakest first
+    is_checked: bool  # otherwise a first look: few attempts were read, and attention took the blame
+    students: dict[str, Student]  # by key, in that order; then those of a roster who submitted nothing
+    topics: dict[str, TopicSummary]  # those that someone has met, in the model's order
+    kcs: dict[int, KcSummary]  # the KCs that someone has met, the most troublesome first
     problems: dict[str, ProblemSummary]  # by label
     assignments: tuple[str, ...]
-    needing_help: tuple[str, ...]  # names, most urgent first
+    mistakes: tuple[Mistake, ...]  # made by the most students first
+    reteach: tuple[Mistake, ...]  # those of them that enough students made, and that have a correction to show
+    needing_help: tuple[str, ...]  # students, the most urgent first
     counts: dict[Standing, int]  # attempts of each standing that occurs
+    norms: Norms
     afm: AfmSummary | None
     no_trajectory: str | None  # a sentence to show in place of a trajectory
     outcomes_from_examples: int  # attempts that the export gave no score and the model's examples judged
@@ -228,5 +237,5 @@ class ClassAnalysis(Struct, frozen=True):
         return any(problem.key for problem in self.problems.values())
 
 
-def _first_few(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")

@@ -2,57 +2,76 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import sqrt
 from statistics import fmean
 
 from msgspec.structs import replace
 
 from kc_core.exports.submissions import Export
-from kc_core.mastery.advice import need_of, practice_for
 from kc_core.mastery.afm import Design, Step, fit_afm
+from kc_core.mastery.attempts import Attempt, Standing
 from kc_core.mastery.curves import learning_curves
-from kc_core.mastery.measure import measure_mastery, overall_mastery
+from kc_core.mastery.measure import Strengths, measure_mastery
+from kc_core.mastery.mistakes import LEAST_PROBLEMS, group_mistakes, occurrences_of, worth_reteaching
+from kc_core.mastery.needs import class_problems, need_of, short_list, turns_of
+from kc_core.mastery.norms import LEVEL_VARIANCE, Norms, fit_norms
+from kc_core.mastery.practice import practice_for
 from kc_core.mastery.results import (
     AfmSummary,
-    Attempt,
     ClassAnalysis,
     KcSummary,
     Level,
+    Mastery,
     ProblemSummary,
-    Standing,
     Student,
+    TopicSummary,
 )
+from kc_core.mastery.work import Work, work_of
 
 Q_MATRIX_SHARE = 0.2  # a problem exercises a KC that came up for this share of the students with evidence on it
+_CLEARLY_BELOW = 1.64  # standard deviations of the general level: 95% sure
+_LABELS_NAMED = 10
 
 
 def summarise(
     export: Export,
     attempts: Mapping[str, Sequence[Attempt]],
+    topic_of: Mapping[int, str],
     chances: Mapping[str, dict[str, float]],
     no_trajectory: str | None,
+    is_checked: bool = True,
 ) -> ClassAnalysis:
     """`attempts` and `chances` are by student."""
-    plain = [_student(name, attempts[name], chances.get(name, {})) for name in sorted(attempts)]
-    problems = summarise_problems(plain)
-    students = {s.name: replace(s, need=need_of(s), practice=practice_for(s, problems.values())) for s in plain}
-    needs = sorted((-student.need.urgency, name) for name, student in students.items() if student.need)
-    everything = [attempt for student in plain for attempt in student.attempts]
+    works = {name: work_of(attempts[name]) for name in sorted(attempts, key=lambda name: (not attempts[name], name))}
+    norms, order = fit_norms(list(works.values()), topic_of), class_problems(list(works.values()))
+    problems = summarise_problems([attempts[name] for name in works])
+    students = {}
+    for name, own in works.items():
+        student = _student(name, attempts[name], own, norms, order, chances.get(name, {}))
+        students[name] = replace(student, practice=practice_for(student, problems.values()))
+    everything = [attempt for student in students.values() for attempt in student.attempts]
     tally = Counter(attempt.standing for attempt in everything)
     counts = {standing: tally[standing] for standing in Standing if tally[standing]}
     from_examples = sum([attempt.submission.passed is None and attempt.passed is not None for attempt in everything])
-    kcs, afm = _summarise_kcs(plain, problems)
+    kcs, afm = _summarise_kcs(list(students.values()), problems)
+    mistakes = group_mistakes(one for name in works for one in occurrences_of(name, attempts[name]))
     return ClassAnalysis(
         export=export,
+        is_checked=is_checked,
         students=students,
+        topics=_summarise_topics(list(students.values()), list(kcs), topic_of),
         kcs=kcs,
         problems=problems,
         assignments=tuple(sorted({a.submission.assignment for a in everything} - {""}, key=label_order)),
-        needing_help=tuple(name for _, name in needs),
+        mistakes=tuple(mistakes),
+        reteach=tuple(worth_reteaching(mistakes)),
+        needing_help=tuple(short_list(students.values())),
         counts=counts,
+        norms=norms,
         afm=afm,
         no_trajectory=no_trajectory,
         outcomes_from_examples=from_examples,
-        notes=_notes(counts, from_examples, problems),
+        notes=(*_blame_notes(everything, is_checked), *_notes(counts, from_examples, problems)),
     )
 
 
@@ -61,16 +80,16 @@ def label_order(label: str) -> tuple[int, str]:
     return len(label) if label.isdecimal() else 1_000, label
 
 
-def summarise_problems(students: Sequence[Student]) -> dict[str, ProblemSummary]:
+def summarise_problems(histories: Sequence[Sequence[Attempt]]) -> dict[str, ProblemSummary]:
     examples: dict[str, Attempt] = {}
     tried: Counter[str] = Counter()
     solved: Counter[str] = Counter()
-    for student in students:
-        own = {attempt.submission.problem: attempt for attempt in student.attempts}
+    for attempts in histories:
+        own = {attempt.submission.problem: attempt for attempt in attempts}
         examples |= own
         tried.update(own.keys())
-        solved.update({attempt.submission.problem for attempt in student.attempts if attempt.passed})
-    rows = q_matrix([student.attempts for student in students])
+        solved.update({attempt.submission.problem for attempt in attempts if attempt.passed})
+    rows = q_matrix(histories)
     return {
         label: ProblemSummary(
             label, one.problem, one.submission.assignment, tried[label], solved[label], rows.get(label, ())
@@ -97,12 +116,33 @@ def q_matrix(histories: Sequence[Sequence[Attempt]]) -> dict[str, tuple[int, ...
     }
 
 
-def _student(name: str, attempts: Sequence[Attempt], chances: dict[str, float]) -> Student:
-    mastery = measure_mastery(attempts)
+def _student(
+    name: str,
+    attempts: Sequence[Attempt],
+    works: Sequence[Work],
+    norms: Norms,
+    order: Sequence[str],
+    chances: dict[str, float],
+) -> Student:
+    strengths, levels = Strengths(norms), []
+    for work in works:
+        strengths.learn(work)
+        levels.append(strengths.level.mean)
+    mastery, topics = measure_mastery(works, strengths, norms)
     outcomes = [bool(attempt.passed) for attempt in attempts if attempt.is_try]
-    return Student(
-        name, tuple(attempts), mastery, overall_mastery(mastery), fmean(outcomes) if outcomes else None, chances
+    student = Student(
+        name=name,
+        attempts=tuple(attempts),
+        mastery=mastery,
+        topics=topics,
+        overall=strengths.overall if mastery else None,
+        is_behind=strengths.level.mean < -max(_CLEARLY_BELOW * sqrt(strengths.level.variance), sqrt(LEVEL_VARIANCE)),
+        pass_rate=fmean(outcomes) if outcomes else None,
+        chances=chances,
+        mistakes=tuple(group_mistakes(occurrences_of(name, attempts), LEAST_PROBLEMS)),
     )
+    need = need_of(student, works, levels, order)
+    return replace(student, need=need, turns=tuple(turns_of(student, works, levels, need)))
 
 
 def _summarise_kcs(
@@ -121,18 +161,47 @@ def _summarise_kcs(
     afm = fit_afm(design)
     summaries = []
     for kc, curve in zip(columns, learning_curves(design, afm), strict=True):
-        met = [student.mastery[kc] for student in students if kc in student.mastery]
-        weak = sum([mastery.level is Level.WEAK for mastery in met])
+        figures = _figures([student.mastery[kc] for student in students if kc in student.mastery])
         labels = tuple(label for label, problem in problems.items() if kc in problem.kcs)
-        summaries.append(KcSummary(kc, len(met), weak, fmean([mastery.value or 0.0 for mastery in met]), labels, curve))
-    # By how many are weak, not by the mean: a KC that two students met and failed is not the one to reteach.
-    summaries.sort(key=lambda summary: (-summary.weak, summary.mean))
+        summaries.append(KcSummary(kc, *figures, labels, curve))
+    # By how many went wrong, not by the mean: a KC that two students met and failed is not the one to look at.
+    summaries.sort(key=lambda summary: (-summary.at_fault, summary.mean))
     return {summary.kc: summary for summary in summaries}, afm.summary(design)
 
 
-def _notes(
-    counts: Mapping[Standing, int], from_examples: int, problems: Mapping[str, ProblemSummary]
-) -> tuple[str, ...]:
+def _summarise_topics(
+    students: Sequence[Student], kcs: Sequence[int], topic_of: Mapping[int, str]
+) -> dict[str, TopicSummary]:
+    summaries = {}
+    for topic in dict.fromkeys(topic_of.values()):
+        if met := [student.topics[topic] for student in students if topic in student.topics]:
+            summaries[topic] = TopicSummary(topic, tuple(kc for kc in kcs if topic_of[kc] == topic), *_figures(met))
+    return summaries
+
+
+def _figures(met: Sequence[Mastery]) -> tuple[int, int, int, float]:
+    """How many students met it, went wrong in it and are weak in it, and their mean mastery."""
+    at_fault = sum([any(one.faults for one in mastery.opportunities) for mastery in met])
+    weak = sum([mastery.level is Level.WEAK for mastery in met])
+    return len(met), at_fault, weak, fmean([mastery.value or 0.0 for mastery in met])
+
+
+def _blame_notes(attempts: Sequence[Attempt], is_checked: bool) -> list[str]:
+    if not is_checked:
+        return ["This is a first look, from a sample of the code. The figures change once the failures are checked."]
+    notes = []
+    failures = [attempt for attempt in attempts if attempt.standing is Standing.EVIDENCE and not attempt.passed]
+    if unsure := sum([attempt.fault is None for attempt in failures]):
+        notes.append(f"No KC is blamed for {unsure:,} of {len(failures):,} failed attempts, as nothing was sure.")
+    if conflicts := Counter(one.submission.problem for one in attempts if one.standing is Standing.CONFLICT):
+        named = _named([f"{label} ({count:,})" for label, count in conflicts.most_common()])
+        notes.append(
+            f"The export fails code that passes the model's examples, so one of the two is wrong, in: {named}."
+        )
+    return notes
+
+
+def _notes(counts: Mapping[Standing, int], from_examples: int, problems: Mapping[str, ProblemSummary]) -> list[str]:
     notes = []
     if idle := [f"{standing} ({count:,})" for standing, count in counts.items() if standing is not Standing.EVIDENCE]:
         notes.append(f"Counted as attempts, but no evidence of mastery: {'; '.join(idle)}.")
@@ -141,6 +210,9 @@ def _notes(
             f"The export has no score for {from_examples:,} of the attempts, so the model's examples judged them."
         )
     if unknown := [label for label, problem in problems.items() if problem.key is None]:
-        named = ", ".join(unknown[:10]) + (", ..." if len(unknown) > 10 else "")
-        notes.append(f"The model has not been trained on {len(unknown)} of the {len(problems)} problems: {named}.")
-    return tuple(notes)
+        notes.append(f"The model does not know {len(unknown)} of the {len(problems)} problems: {_named(unknown)}.")
+    return notes
+
+
+def _named(labels: Sequence[str]) -> str:
+    return ", ".join(labels[:_LABELS_NAMED]) + (", ..." if len(labels) > _LABELS_NAMED else "")

@@ -74,17 +74,17 @@ class Layout(msgspec.Struct, frozen=True):
             if self.rich:
                 start = _FACTS if earlier else 0  # a first attempt and a retry weigh the same facts differently
                 facts[question, start : start + _FACTS] = record.facts(earlier, norms)
-                for kc in earlier[-1].at_fault if earlier else ():
+                for kc in columns.keys() & (earlier[-1].at_fault if earlier else ()):
                     facts[question, 2 * _FACTS + columns[kc]] = 1
             if attempt.passed is None:
                 continue
             position += 1
             row = history[position]
             row[number + len(numbers) * (not attempt.passed)] = 1
-            for kc in attempt.shown if columns else ():
+            for kc in columns.keys() & attempt.shown:
                 row[kcs_from + columns[kc]] = 1
             if self.rich:
-                for kc in attempt.at_fault:
+                for kc in columns.keys() & attempt.at_fault:
                     row[kcs_from + len(columns) + columns[kc]] = 1
                 row[-4:] = attempt.passed, score_of(attempt), not earlier, _length(attempt, norms)
             record.add(key, attempt, norms)

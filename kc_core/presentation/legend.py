@@ -1,20 +1,21 @@
 """How the report and the terminal screens alike word and arrange a class analysis."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
-from msgspec.structs import replace
-
 from kc_core.exports.records import counted
-from kc_core.mastery.measure import MASTERED_FROM, WEAK_BELOW
-from kc_core.mastery.results import Category, ClassAnalysis, Curve, Level, Student
+from kc_core.mastery.attempts import Standing
+from kc_core.mastery.measure import LEAST_PROBLEMS, MASTERED_FROM, WEAK_BELOW
+from kc_core.mastery.results import Category, ClassAnalysis, Concern, Curve, Level, Mistake, Reason, Student, first_few
 
 SIMULATED = "This class is simulated: no real student wrote this code."
+REMOVED = "(remove it)"  # in place of a corrected line
 LEVELS = {
-    Level.WEAK: f"under {WEAK_BELOW:.0%}",
-    Level.LEARNING: f"from {WEAK_BELOW:.0%}",
-    Level.MASTERED: f"from {MASTERED_FROM:.0%}",
+    Level.WEAK: f"under {WEAK_BELOW:.0%}, and wrong in {LEAST_PROBLEMS} problems",
+    Level.LEARNING: "in between, or too little evidence",
+    Level.MASTERED: f"from {MASTERED_FROM:.0%}, and right in {LEAST_PROBLEMS}",
     Level.NOT_MET: "no evidence either way",
 }
 CATEGORIES = {
@@ -46,6 +47,8 @@ def warnings(analysis: ClassAnalysis) -> list[str]:
         said.append(f"No mastery from {counted(unknown, 'problem')} that the model does not know.")
     if judged := analysis.outcomes_from_examples:
         said.append(f"No score for {counted(judged, 'attempt')}: the model's examples judged.")
+    if conflicts := analysis.counts.get(Standing.CONFLICT):
+        said.append(f"The export fails {counted(conflicts, 'attempt')} that the model's examples pass.")
     return said
 
 
@@ -61,8 +64,34 @@ def by_need(students: Iterable[Student]) -> list[Student]:
 def need_in_words(student: Student, analysis: ClassAnalysis, kc_names: Mapping[int, str]) -> str:
     if not student.need:
         return ""
-    stuck = tuple((analysis.problems[label].title, tries) for label, tries in student.need.stuck)
-    return replace(student.need, stuck=stuck).reason(kc_names)
+    parts = [_reason_in_words(reason, student, analysis) for reason in student.need.reasons]
+    if student.need.gaps:
+        parts.append("weak in " + first_few([kc_names[kc] for kc in student.need.gaps]))
+    return "; ".join(parts)
+
+
+def _reason_in_words(reason: Reason, student: Student, analysis: ClassAnalysis) -> str:
+    titles = [analysis.problems[label].title for label in reason.problems]
+    match reason.concern:
+        case Concern.STUCK:
+            return "stuck on " + first_few([f"{titles[0]} ({reason.tries} tries)", *titles[1:]])
+        case Concern.STOPPED if student.attempts:
+            last = analysis.problems[student.attempts[-1].submission.problem].title
+            return f"stopped after {last}, {counted(len(titles), 'problem')} behind the class"
+        case Concern.STOPPED:
+            return "has submitted nothing"
+        case Concern.FALLING:
+            return f"falling since {titles[0]}"
+        case Concern.MISSING:
+            return f"{counted(len(titles), 'earlier problem')} not passed"
+    return str(reason.concern)
+
+
+def mistake_in_words(mistake: Mistake) -> str:
+    """For a slide: "23 students stop a range one short, in 3 problems"."""
+    who = f"{mistake.students:,} students" if mistake.students > 1 else "1 student was seen to"
+    title = mistake.title if mistake.students > 1 else re.sub(r"^are\b", "be", mistake.title)
+    return f"{who} {title}, in {counted(len(mistake.problems), 'problem')}"
 
 
 def class_means(analysis: ClassAnalysis) -> list[float | None]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from kc_core.exports.submissions import Export
-from kc_core.mastery.evidence import gather_evidence
+from kc_core.mastery.evidence import unchecked_evidence
 from kc_core.mastery.trajectories import traced
 from kc_core.model.architectures.layers import Weights, encode_weights
 from kc_core.model.model import Model
@@ -33,12 +33,12 @@ def train_tracer(
     export: Export, model: Model, settings: TracerSettings, seed: int, device: str = "cpu", progress: Progress = silent
 ) -> tuple[dict[str, bytes], dict[str, float | None]]:
     """The tracer's files and validation scores. Where there is too little history, the files say that there is none."""
-    students = [usable(traced(attempts)) for attempts in gather_evidence(export, model, progress, cache=False).values()]
+    students = [usable(traced(attempts)) for attempts in unchecked_evidence(export, model, progress).values()]
     students = [attempts for attempts in students if attempts]
     outcomes = {attempt.passed for attempts in students for attempt in attempts}
     if sum(len(attempts) > 1 for attempts in students) < MIN_STUDENTS or len(outcomes) < 2:
         return {TRACER: b"null", TRACER_WEIGHTS: b""}, {"tracer_auc": None, "problem_mean_auc": None}
-    layout = layout_for(students, [kc.id for kc in model.kcs], settings.rich)
+    layout = layout_for(students, [kc.id for kc in model.kcs.table.components], settings.rich)
     histories = histories_of(students, layout)
     networks, passed, chances, means = [], [], [], []
     for member in range(settings.members):

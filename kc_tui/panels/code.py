@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
-from kc_core.mastery.results import Focus
+from kc_core.mastery.attempts import Focus
 from kc_tui.panels.java import highlighted
 from kc_tui.text import MUTED, lines, text
 

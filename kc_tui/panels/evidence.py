@@ -2,7 +2,6 @@
 
 from textual.content import Content
 
-from kc_core.mastery.measure import MOST_WRONG, PROBLEMS_COUNTED, STARTING_RIGHT, STARTING_WRONG
 from kc_core.mastery.results import Student
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
@@ -39,23 +38,13 @@ class Evidence(Rows[int]):
             self.border_title = text(f"Evidence on {names[kc]}")
             self._effects = self._tries(kc)
             if (mastery := self._student.of(kc)).value is not None:
-                right, wrong = mastery.right - STARTING_RIGHT, mastery.wrong - STARTING_WRONG
-                self.border_subtitle = f"{right} right, {wrong} wrong; start: {STARTING_RIGHT} and {STARTING_WRONG}"
+                self.border_subtitle = f"likely between {mastery.low:.0%} and {mastery.high:.0%}"
         self.show(list(self._effects), cursor)
 
     def _tries(self, kc: int) -> dict[int, str]:
         """How each attempt counts towards mastery of the KC."""
-        attempts, opportunities = self._student.attempts, self._student.of(kc).opportunities
-        passes = {one.submission.problem: at for at, one in reversed(list(enumerate(attempts))) if one.passed}
-        tries = {}
-        for opportunity in opportunities:
-            wrong = [at for at in opportunity.attempts if not attempts[at].passed][:MOST_WRONG]
-            right = [passes[opportunity.problem]] if opportunity.solved else []
-            is_recent = opportunity.number > len(opportunities) - PROBLEMS_COUNTED
-            for at in sorted({*opportunity.attempts, *right}):
-                counts = "right" if at in right else "wrong" if at in wrong else ""
-                tries[at] = counts if counts and is_recent else "not counted"
-        return tries
+        positions = sorted(at for opportunity in self._student.of(kc).opportunities for at in opportunity.attempts)
+        return {at: "right" if self._student.attempts[at].passed else "wrong" for at in positions}
 
     def describe(self, item: int, width: int) -> Content:
         attempt = self._student.attempts[item]

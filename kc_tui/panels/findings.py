@@ -8,7 +8,7 @@ from textual.widgets import Static
 
 from kc_core.hints.results import MethodReport
 from kc_core.java.positions import Lines
-from kc_core.mastery.results import Attempt
+from kc_core.mastery.attempts import Attempt
 from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.code import letter

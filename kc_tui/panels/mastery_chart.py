@@ -1,23 +1,16 @@
 """A student's mastery over time, of one KC or of all."""
 
-from kc_core.mastery.measure import mastery_over_time, overall_over_time
+from kc_core.mastery.measure import mastery_over_time
+from kc_core.mastery.norms import Norms
 from kc_core.mastery.results import Student
 from kc_tui.panels.chart import Chart, Series
 from kc_tui.text import text
 
 
 class MasteryChart(Chart):
-    def __init__(self) -> None:
-        super().__init__()
-        self._histories: dict[int | None, list[tuple[int, float]]] = {}
-
-    def draw(self, student: Student, kc: int | None, name: str) -> None:
+    def draw(self, student: Student, norms: Norms, kc: int | None, name: str) -> None:
         self.border_title = text(f"Mastery over time: {name}")
-        if kc is None and None not in self._histories:
-            self._histories[None] = overall_over_time(student)
-        elif kc in student.mastery and kc not in self._histories:
-            self._histories.update(mastery_over_time(student).items())
-        points = [(position + 1, value) for position, value in self._histories.get(kc, ())]
+        points = [(position + 1, value) for position, value in mastery_over_time(student, norms, kc)]
         if not points:
             self.explain("Not met yet.")
             return

@@ -10,7 +10,7 @@ from kc_tui.text import MUTED, lines, text
 
 
 class NeedingHelp(Rows[Student]):
-    EMPTY = "Nobody is stuck or weak."
+    EMPTY = "Nobody is stuck, stopped or falling."
     ITEM_LINES = 2
 
     def __init__(self, classroom: Classroom) -> None:

@@ -27,7 +27,7 @@ class StudentKcs(Rows[int | None]):
 
     def describe(self, item: int | None, width: int) -> Content:
         value = self._student.overall if item is None else self._student.of(item).value
-        level = level_of(value)
+        level = level_of(value) if item is None else self._student.of(item).level
         style = LEVEL_STYLES[level]
         standing = column((f"  {level}" if value is None else f" {percent(value):>3}% {level}", style), 14)
         if width > 55:

@@ -1,4 +1,4 @@
-"""The KCs in which most students are weak."""
+"""The KCs in which most students went wrong."""
 
 from textual.content import Content
 
@@ -9,7 +9,7 @@ from kc_tui.text import MUTED, bar, column, text
 
 
 class WeakestKcs(Rows[KcSummary]):
-    BORDER_TITLE = "Reteach: students who are weak"
+    BORDER_TITLE = "Students who went wrong in each KC"
     EMPTY = "No attempt is evidence about a KC."
 
     def __init__(self, classroom: Classroom) -> None:
@@ -22,10 +22,10 @@ class WeakestKcs(Rows[KcSummary]):
     def describe(self, item: KcSummary, width: int) -> Content:
         digits = len(str(len(self._classroom.analysis.students)))
         count = text(
-            (f" {item.weak:>{digits}}", "bold $weak-text" if item.weak else MUTED),
+            (f" {item.at_fault:>{digits}}", "bold $weak-text" if item.at_fault else MUTED),
             (f"/{item.students:<{digits}}", MUTED),
         )
         if width > 55:
-            count = text(" ", bar(item.weak / item.students, 10, "$weak-text"), count)
+            count = text(" ", bar(item.at_fault / item.students, 10, "$weak-text"), count)
         name = column(self._classroom.kc_names[item.kc], width - 3 - count.cell_length)
         return text((f"{item.kc:>2} ", MUTED), name, count)

@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from kc_core.exports.options import parse_pass_mark
 from kc_core.exports.records import counted
-from kc_core.mastery.results import Standing
+from kc_core.mastery.attempts import Standing
 from kc_core.presentation.legend import size_of, warnings
 from kc_tui.panels.heatmap import Heatmap
 from kc_tui.panels.needing_help import NeedingHelp

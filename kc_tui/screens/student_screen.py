@@ -62,7 +62,7 @@ class StudentScreen(Page):
         self._kc = self.query_one(StudentKcs).item
         self.query_one(Evidence).draw(self._kc)
         name = "all KCs" if self._kc is None else self.classroom.kc_names[self._kc]
-        self.query_one(MasteryChart).draw(self.student, self._kc, name)
+        self.query_one(MasteryChart).draw(self.student, self.classroom.analysis.norms, self._kc, name)
 
     @on(Highlighted, "StudentKcs")
     def _follow_cursor(self) -> None:

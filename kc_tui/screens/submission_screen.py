@@ -11,7 +11,8 @@ from textual.worker import get_current_worker
 
 from kc_core.errors import KcError
 from kc_core.hints.results import MethodReport
-from kc_core.mastery.results import Attempt, Occurrence
+from kc_core.mastery.attempts import Attempt
+from kc_core.mastery.results import Occurrence
 from kc_tui.classroom import Classroom
 from kc_tui.panels.code import CodeView
 from kc_tui.panels.findings import Findings
@@ -73,7 +74,9 @@ class SubmissionScreen(Page):
             view.draw_difference(before, attempt.submission.code)
         else:
             view.border_title = heading + when
-            made = [one.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)]
+            made = [
+                one.fault.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)
+            ]
             faults = [hint.span for hint in hints]
             view.draw(attempt.submission.code, attempt.focus, faults, next(iter(made), None))
         if self._alike:

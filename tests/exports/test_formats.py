@@ -23,7 +23,7 @@ def export():
     submissions = [
         replace(s, student=names[s.student], time=start + timedelta(hours=5 * at)) for at, s in enumerate(chosen)
     ]
-    return replace(demo, submissions=tuple(submissions))
+    return replace(demo, submissions=tuple(submissions), people={})
 
 
 @pytest.fixture(scope="module")

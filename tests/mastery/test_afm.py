@@ -4,7 +4,7 @@ import statsmodels.api as sm
 
 from kc_core.mastery.afm import STUDENT_PENALTY, Design, Step, fit_afm
 from kc_core.mastery.curves import category_of, learning_curves
-from kc_core.mastery.results import Category
+from kc_core.mastery.results import Category, CurvePoint
 
 INTERCEPTS = np.array([-1.0, 0.3, -0.4, 0.8])
 SLOPES = np.array([0.25, 0.1, 0.0, 0.15])
@@ -85,14 +85,27 @@ def test_a_curve_drops_points_with_under_ten_students():
 
 
 @pytest.mark.parametrize(
-    ("errors", "slope", "category"),
+    ("errors", "category"),
     [
-        ([0.9, 0.1], 1, Category.TOO_LITTLE_DATA),
-        ([0.19, 0.1, 0.15], 0, Category.LOW_AND_FLAT),
-        ([0.6, 0.6, 0.6], 0.001, Category.NO_LEARNING),
-        ([0.8, 0.6, 0.4], 0.3, Category.STILL_HIGH),
-        ([0.2, 0.1, 0.1], 0.3, Category.GOOD),
+        ([0.9, 0.1], Category.TOO_LITTLE_DATA),
+        ([0.19, 0.1, 0.15], Category.LOW_AND_FLAT),
+        ([0.6, 0.6, 0.6], Category.NO_LEARNING),
+        ([0.45, 0.47, 0.5], Category.NO_LEARNING),
+        ([0.5, 0.2, 0.6, 0.7, 0.45], Category.NO_LEARNING),
+        ([0.8, 0.6, 0.4], Category.STILL_HIGH),
+        ([0.2, 0.1, 0.1], Category.GOOD),
     ],
 )
-def test_datashops_categories(errors, slope, category):
-    assert category_of(errors, slope) is category
+def test_a_curves_category_agrees_with_its_points(errors, category):
+    assert category_of([CurvePoint(number, 20, error, 0.5) for number, error in enumerate(errors, 1)]) is category
+
+
+def test_the_likelihood_aic_and_bic_include_the_students_penalty():
+    design, _ = simulate(30)
+    afm = fit_afm(design)
+    chance, summary = afm.predict(design), afm.summary(design)
+    plain = np.log(np.where(design.correct == 1, chance, 1 - chance)).sum()
+    likelihood, count = plain - (afm.students**2).sum() / 2, 30 + 2 * len(SLOPES)
+    assert (summary.log_likelihood, summary.aic, summary.bic) == pytest.approx(
+        (likelihood, 2 * count - 2 * likelihood, count * np.log(len(chance)) - 2 * likelihood)
+    )

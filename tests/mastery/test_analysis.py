@@ -1,6 +1,8 @@
 """The whole analysis, with the shipped model on the simulated class."""
 
+from collections import Counter
 from dataclasses import replace
+from statistics import correlation, fmean
 
 import pytest
 
@@ -8,9 +10,8 @@ from benchmarks.mastery import skill_correlations
 from benchmarks.simulation.students import simulate
 from kc_core.exports.submissions import Export, Submission
 from kc_core.mastery import trajectories
-from kc_core.mastery.analysis import analyse_class
-from kc_core.mastery.mistakes import commonest_mistakes
-from kc_core.mastery.results import Standing
+from kc_core.mastery.analysis import analyse_class, first_look
+from kc_core.mastery.attempts import Basis, Standing
 from kc_core.model.folder import load_model
 from kc_core.parallel import workers
 
@@ -46,7 +47,7 @@ def with_newcomer(export, model, problem, *tries):
 
 
 def test_mastery_tracks_true_skill_better_than_the_pass_rate(model):
-    mastery, pass_rate = skill_correlations(simulate(), model)
+    mastery, pass_rate = skill_correlations(simulate(60, 5), model)
     assert mastery >= 0.6
     assert mastery > pass_rate
 
@@ -56,13 +57,41 @@ def test_every_submission_is_an_attempt_and_is_counted(export, analysis):
     assert sum(analysis.counts.values()) == len(export.submissions)
 
 
-def test_a_failure_blames_at_most_two_kcs_and_a_pass_none(analysis):
+def test_most_failures_are_blamed_on_one_kc_and_no_pass_is(analysis):
     evidence = [attempt for attempt in attempts_of(analysis) if attempt.standing is Standing.EVIDENCE]
-    assert {(one.passed, bool(one.shown), len(one.at_fault)) for one in evidence} == {
-        (True, True, 0),
-        (False, False, 1),
-        (False, False, 2),
-    }
+    assert all(one.shown and not one.fault for one in evidence if one.passed)
+    assert fmean(len(one.at_fault) for one in evidence if not one.passed) > 0.8
+
+
+def test_a_first_look_blames_on_attention_and_says_so(export, model, analysis):
+    first = first_look(export, model, cache=False)
+    assert (first.is_checked, first.reteach, first.no_trajectory) == (False, (), trajectories.NOT_YET)
+    assert {one.fault.basis for one in attempts_of(first) if one.fault} == {Basis.ATTENTION}
+    assert correlation(*([one.overall for one in side.students.values()] for side in (first, analysis))) > 0.8
+
+
+def test_a_model_without_networks_gives_the_same_mastery(export, model, analysis):
+    plain = analyse_class(export, model.updated({"networks.json": b"[]", "tracer.json": b"null"}), cache=False)
+    assert correlation(*([one.overall for one in side.students.values()] for side in (plain, analysis))) > 0.99
+    assert plain.reteach[0].title == analysis.reteach[0].title
+
+
+def test_merged_kcs_count_as_one_and_hidden_ones_not_at_all(export, model, analysis):
+    kept, merged, hidden = list(analysis.kcs)[:3]
+    edited = analyse_class(
+        export, model.updated(model.kcs.merging([merged], kept).hiding([hidden]).to_files()), cache=False
+    )
+    assert edited.kcs.keys() == analysis.kcs.keys() - {merged, hidden}
+    faults = [Counter(kc for one in attempts_of(side) for kc in one.at_fault) for side in (edited, analysis)]
+    assert faults[0][kept] == faults[1][kept] + faults[1][merged]
+
+
+def test_failing_code_that_the_examples_pass_is_a_conflict_and_blames_nothing(export, model):
+    right = next(one for one in export.submissions if one.passed)
+    analysis = with_newcomer(export, model, right.problem, (right.code, False))
+    student = analysis.students["new"]
+    assert (student.attempts[0].standing, student.attempts[0].fault, student.mastery) == (Standing.CONFLICT, None, {})
+    assert any(f"one of the two is wrong, in: {right.problem} (1)" in note for note in analysis.notes)
 
 
 def test_what_is_no_evidence_is_counted_aloud(export, model):
@@ -83,31 +112,23 @@ def test_what_is_no_evidence_is_counted_aloud(export, model):
         *(Standing.STUB, Standing.NO_CODE, Standing.BROKEN, Standing.NO_METHOD, Standing.TOO_LARGE),
         *(Standing.EVIDENCE, Standing.REPEAT),
     ]
-    assert {mastery.value for mastery in student.mastery.values()} == {0.75}
+    assert {len(mastery.opportunities) for mastery in student.mastery.values()} == {1}
     assert student.pass_rate == 1 / 5
-    assert "untouched stub (1)" in analysis.notes[0]
-
-
-def test_code_that_the_student_kept_is_cleared_of_blame(export, model, analysis):
-    revised = [one for one in attempts_of(analysis) if one.at_fault != one.suspected]
-    assert revised
-    for attempt in revised[:3]:
-        alone = with_newcomer(export, model, attempt.submission.problem, (attempt.submission.code, False))
-        assert alone.students["new"].attempts[0].at_fault == attempt.suspected
+    assert "untouched stub (1)" in analysis.notes[-1]
 
 
 def test_most_blame_falls_on_a_simulated_mistake(analysis):
     uses = dict(zip(analysis.export.submissions, simulate(14, 4).uses, strict=True))
     hits = [
         any(
-            u.span.start < one.focus[0].span.end and one.focus[0].span.start < u.span.end
+            u.span.start < one.fault.span.end and one.fault.span.start < u.span.end
             for u in uses[one.submission]
             if not u.right
         )
         for one in attempts_of(analysis)
         if one.at_fault
     ]
-    assert sum(hits) / len(hits) > 0.75
+    assert sum(hits) / len(hits) > 0.85
 
 
 def test_spans_index_the_file_when_a_field_stands_apart_from_the_method(export, model):
@@ -169,25 +190,8 @@ def test_the_reason_for_no_trajectory(export, model, analysis):
     assert analyse_class(snapshot, untraced, cache=False).no_trajectory == trajectories.NOT_TRAINED
 
 
-def test_mistakes_are_grouped_and_lead_to_their_submissions(analysis):
-    mistakes = {kc: commonest_mistakes(analysis, kc, limit=1000) for kc in analysis.kcs}
-    found = [(kc, one.student, one.attempt) for kc, own in mistakes.items() for m in own for one in m.occurrences]
-    blamed = [
-        (kc, name, position)
-        for name, student in analysis.students.items()
-        for position, attempt in enumerate(student.attempts)
-        for kc in attempt.at_fault
-    ]
-    assert sorted(found) == sorted(blamed)
-    commonest = max((own[0] for own in mistakes.values() if own), key=lambda mistake: mistake.students)
-    assert commonest.students == len({one.student for one in commonest.occurrences}) > 1
-    first = commonest.occurrences[0]
-    written = analysis.students[first.student].attempts[first.attempt].submission.code[slice(*first.span)]
-    assert "".join(written.split()) == "".join(commonest.code.split())
-
-
 def test_worker_processes_give_the_same_analysis(export, model, analysis, monkeypatch):
-    monkeypatch.setattr("kc_core.mastery.reading.BATCH", 40)
+    monkeypatch.setattr("kc_core.mastery.reading.BATCH", 60)
     with workers(2):
         assert analyse_class(export, model, cache=False) == analysis
 

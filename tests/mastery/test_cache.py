@@ -5,7 +5,8 @@ import pytest
 
 from benchmarks.simulation.students import simulate
 from kc_core.mastery import cache
-from kc_core.mastery.analysis import analyse_class
+from kc_core.mastery.analysis import analyse_class, first_look
+from kc_core.mastery.evidence import CHECKING
 from kc_core.model.folder import load_model
 
 
@@ -68,7 +69,24 @@ def test_the_cache_is_private_and_holds_no_names(export, model, folder):
     assert not any(b"sim-0" in file.read_bytes() for file in folder.iterdir())
 
 
+def test_only_new_work_is_checked_and_what_was_done_survives_a_stop(export, model):
+    totals = []
+
+    def stop_halfway(stage, done, total):
+        if stage == CHECKING and 2 * done > total:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        analyse_class(export, model, stop_halfway)
+    assert not first_look(export, model).is_checked
+    finished = analyse_class(export, model, lambda stage, done, total: totals.append(total))
+    assert 0 < totals[0] < 0.6 * len(export.submissions)
+    assert first_look(export, model) == finished
+
+
 def test_old_files_are_removed(folder):
     for number in range(cache.FILES_KEPT + 5):
-        assert cache.cached([number], lambda number=number: number, int) == number
+        stored = cache.Cache(folder / str(number))
+        stored.put(b"key", number)
+        stored.save()
     assert len(list(folder.iterdir())) == cache.FILES_KEPT

@@ -27,8 +27,27 @@ def table(kind, found):
 def test_mastery_is_blank_where_a_kc_is_not_met():
     rows = table("mastery", findings())
     assert rows[0] == ["SubjectID", "Overall", "comparing with a bound", "adding up", "cutting text"]
-    assert rows[1] == ["Ada", "0.1333", "0.1333", "", ""]
-    assert rows[6] == ["Fay", "0.7500", "0.6667", "0.8333", "0.7500"]
+    assert rows[1] == ["Ada", "0.5030", "0.2256", "", ""]
+    assert rows[6] == ["Fay", "0.7691", "0.5516", "0.9705", "0.9090"]
+
+
+def test_mistakes_has_a_row_for_each_failed_attempt():
+    found = findings()
+    headings, *rows = table("mistakes", found)
+    assert len(rows) == sum(one.passed is False for one in found.analysis.export.submissions)
+    assert dict(zip(headings, rows[1], strict=True)) == {
+        "SubjectID": "Ada",
+        "ProblemID": "atLeast",
+        "Attempt": "2",
+        "Line": "3",
+        "KC": "comparing with a bound",
+        "Topic": found.kcs.get(1).topic,
+        "Mistake": "stop a range one short",
+        "Wrong": "return n > limit;",
+        "Corrected": "return n >= limit;",
+        "Example": "f(1, 1) is false",
+        "Basis": "the student's own later change",
+    }
 
 
 def test_the_q_matrix():

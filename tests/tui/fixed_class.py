@@ -6,7 +6,7 @@ from pathlib import Path
 from kc_core.exports.submissions import Export, Submission
 from kc_core.java.syntax import Span
 from kc_core.java.units import Signature
-from kc_core.mastery.results import Attempt, Focus, Standing
+from kc_core.mastery.attempts import Attempt, Basis, Fault, Focus, Standing
 from kc_core.mastery.summary import summarise
 from kc_core.model.features.constructs import TOPICS
 from kc_core.model.kcs import KcTable, KnowledgeComponent, KnowledgeComponents
@@ -44,12 +44,14 @@ def _history(name, rank, remark):
             time = datetime(2026, 2, 2) + timedelta(days=7 * number, hours=attempt)
             score = 1.0 if passed else 0.75
             submission = Submission(name, method, attempt, code, score, passed, f"Week {number // 2 + 1}", time)
-            focus = Focus(Span(start := code.rindex(test), start + len(test)), 0.9, BOUNDS, test)
+            focus = Focus(Span(start := code.rindex(test), start + len(test)), 0.9, BOUNDS)
             shown = (BOUNDS, SUMS if number < 3 else TEXT) if passed else ()
-            at_fault = () if passed else (BOUNDS,)
+            lines = f"return {WRONG};", f"return {RIGHT};"
+            blame = Fault(Basis.OWN_CHANGE, focus.span, BOUNDS, "stop a range one short", *lines, "f(1, 1) is false")
+            fault = None if passed else blame
             predicted = 0.2 + 0.15 * number + 0.05 * attempt
             yield Attempt(
-                submission, method, Standing.EVIDENCE, passed, score, shown, at_fault, (focus,), predicted=predicted
+                submission, method, Standing.EVIDENCE, passed, score, shown, fault, (focus,), predicted=predicted
             )
 
 
@@ -57,7 +59,7 @@ def fixed_analysis(names=NAMES, title="CS 101", simulated=False, no_trajectory=N
     attempts = {name: list(_history(name, rank, remark)) for rank, name in enumerate(names)}
     submissions = tuple(attempt.submission for history in attempts.values() for attempt in history)
     export = Export(title, submissions, {"no student": 2}, ("A note from the reader.",), simulated)
-    return summarise(export, attempts, {}, no_trajectory)
+    return summarise(export, attempts, {BOUNDS: "comparing", SUMS: "numbers", TEXT: "strings"}, {}, no_trajectory)
 
 
 def fixed_classroom(request=None, model=None, **analysis):

@@ -15,8 +15,8 @@ def heatmap(terminal):
 async def test_shows_what_to_reteach_and_to_whom():
     async with opened() as terminal:
         assert "CS 101 · 12 students, 4 problems" in terminal.lines[0]
-        assert re.search(r"1 comparing with a bound +1/12.*Ada weak in comparing with a bound", terminal.lines[2])
-        assert heatmap(terminal)[0] == ["Ada", "13!", "13!", "·", "·"]
+        assert re.search(r"1 comparing with a bound +9/12.*Ada stuck on oldEnough", terminal.lines[2])
+        assert heatmap(terminal)[0] == ["Ada", "50", "22!", "·", "·"]
         assert "2 rows left out" in terminal.text
         await terminal.shows("q Quit")
         assert "SIMULATED" not in terminal.text
@@ -69,7 +69,7 @@ async def test_search_finds_students_and_kcs():
 async def test_help_notes_and_themes():
     async with opened() as terminal:
         await terminal.press("question_mark")
-        assert "share of your tries" in terminal.text
+        assert "the chance that you get" in terminal.text
         await terminal.press("escape", "i")
         assert "Left out, no student: 2." in terminal.text
         assert "A note from the reader." in terminal.text

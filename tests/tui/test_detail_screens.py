@@ -13,7 +13,7 @@ async def test_a_student_who_is_weak_in_one_kc_and_has_not_met_others():
     async with opened() as terminal:
         await terminal.press("enter")
         assert "Practise next: atLeast · not passed yet; practises comparing with a bound" in terminal.text
-        assert re.search(r"comparing with a bo.* 13% weak", terminal.text)
+        assert re.search(r"comparing with a bo.* 22% weak", terminal.text)
         assert re.search(r"adding up +not met yet", terminal.text)
         assert sum(line.count("✗") for line in terminal.lines[-11:-2]) == 12
         await terminal.press("end", "c")
@@ -21,11 +21,11 @@ async def test_a_student_who_is_weak_in_one_kc_and_has_not_met_others():
         assert "Mastery over time: adding up" in terminal.text
 
 
-async def test_the_evidence_adds_up_and_leads_to_the_code():
+async def test_the_evidence_is_listed_and_leads_to_the_code():
     async with opened(size=(140, 36)) as terminal:
         await terminal.press("slash", *"fay", "enter", "down")
-        assert re.search(r"comparing with a bound .* 66% learning", terminal.text)
-        assert "4 right, 2 wrong; start: 2 and 1" in terminal.text
+        assert re.search(r"comparing with a bound .* 55% learning", terminal.text)
+        assert "likely between 33% and 77%" in terminal.text
         assert (
             re.findall(r"(?:failed 75%|passed) +(right|wrong)", terminal.text) == ["wrong", "right"] * 2 + ["right"] * 2
         )
@@ -62,17 +62,17 @@ async def test_a_submission_with_its_attention_hint_and_difference():
 async def test_a_kc_leads_from_its_mistakes_to_submissions_and_students():
     async with opened() as terminal:
         await terminal.press("k")
-        assert "1 weak of the 12 who met it" in terminal.text
+        assert "5 weak of the 12 who met it" in terminal.text
         assert "Good learning" in terminal.text
         assert "1 (12)" in terminal.text
         assert "AFM fit" in terminal.text
         assert "Problems: atLeast" in terminal.text
-        assert re.search(r"▸ +9 return n > limit; +atLeast", terminal.text)
+        assert re.search(r"▸ +9 stop a range one short", terminal.text)
         await terminal.press("enter")
         assert "Ada · atLeast" in terminal.lines[0]
         await terminal.press("m")
         assert "Ben · atLeast" in terminal.lines[0]
-        assert "same mistake: 2 of 11" in terminal.text
+        assert "same mistake: 2 of 32" in terminal.text
         await terminal.press("escape", "up", "enter", "enter")
         assert re.match(r" Student +Ada", terminal.lines[0])
 
@@ -93,7 +93,7 @@ async def test_renaming_a_kc_saves_it_in_the_model(tmp_path):
         await terminal.type("a[i]")
         assert "a[i]" in terminal.lines[0]
         await terminal.press("escape")
-        assert "weak in a[i]" in terminal.text
+        assert "1 a[i]" in terminal.text
     assert load_model(tmp_path / "model").kcs.get(BOUNDS).name == "a[i]"
 
 

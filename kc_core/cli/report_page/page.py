@@ -9,7 +9,7 @@ from markupsafe import Markup
 from kc_core.cli.findings import Findings
 from kc_core.java.patterns import readable
 from kc_core.mastery.measure import DEFINITION, level_of
-from kc_core.mastery.mistakes import commonest_mistakes
+from kc_core.mastery.mistakes import mistakes_in
 from kc_core.mastery.results import Mistake
 from kc_core.presentation import legend
 from kc_core.terminal import printable
@@ -43,7 +43,7 @@ def render(findings: Findings) -> str:
         names=findings.names,
         kcs={kc.id: kc for kc in findings.kcs},
         kc_names={kc.id: kc.name for kc in findings.kcs},
-        mistakes=partial(commonest_mistakes, analysis, limit=MISTAKES_SHOWN),
+        mistakes=lambda kc: mistakes_in(analysis, [kc])[:MISTAKES_SHOWN],
         excerpt=partial(_excerpt, findings),
         legend=legend,
         definition=DEFINITION,
@@ -55,8 +55,8 @@ def _printable(value: object) -> object:
 
 
 def _excerpt(findings: Findings, mistake: Mistake) -> Excerpt:
-    """The first submission that makes the mistake, cut down if it is a long file."""
-    student, position, (start, end) = (first := mistake.occurrences[0]).student, first.attempt, first.span
+    """A submission that makes the mistake, cut down if it is a long file."""
+    student, position, (start, end) = (first := mistake.example).student, first.attempt, first.fault.span
     code = findings.analysis.students[student].attempts[position].submission.code
     before, after = code[:start].split("\n")[-_LINES_AROUND:], code[end:].split("\n")[:_LINES_AROUND]
     return Excerpt("\n".join(before).lstrip("\n"), code[start:end], "\n".join(after).rstrip())

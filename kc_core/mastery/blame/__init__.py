@@ -1,0 +1,1 @@
+"""What was really wrong with a failed attempt, found by running it."""
