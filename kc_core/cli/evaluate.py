@@ -37,6 +37,7 @@ class Part(StrEnum):
     ENCODER = "encoder"
     BASELINES = "baselines"
     TRACING = "tracing"
+    MASTERY = "mastery"
 
 
 @app.command()

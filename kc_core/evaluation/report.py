@@ -6,6 +6,7 @@ import msgspec
 
 from kc_core.evaluation.afm import RIDGE, SHUFFLES
 from kc_core.evaluation.figures import draw_figures
+from kc_core.evaluation.mastery import KEEPING_UP
 from kc_core.evaluation.study import Setup, Study
 from kc_core.evaluation.tables import Cells, Table, over_folds, transposed
 from kc_core.evaluation.tracing_tables import Predictions, tracing_tables
@@ -56,6 +57,10 @@ def write_results(study: Study, findings: Findings, not_available: Sequence[str]
         tables["curves"] = [Table("Learning curves by category", rows, "The training students' first attempts.")]
     if afm := _afm_tables(cells, findings):
         tables["afm"] = afm
+    if "mastery" in cells:
+        tables["mastery"] = [
+            table for recipe, own in cells["mastery"].items() for table in _picture_tables(recipe, own)
+        ]
     predictions = Predictions.of(findings) if "baselines" in findings else None
     if predictions:
         tables["tracing"] = list(tracing_tables(predictions))
@@ -84,6 +89,22 @@ def _afm_tables(cells: dict[str, dict[str, Cells]], findings: Findings) -> list[
         for form, (title, note) in _AFM_FORMS.items():
             tables.append(Table(f"{title}, {recipe}", _rows(_rows(own).get(form, {})), note + named))
     return tables
+
+
+def _picture_tables(recipe: str, cells: Cells) -> list[Table]:
+    forecasts = {name: cell for name, cell in cells.items() if "|" in name}
+    return [
+        Table(
+            f"Mastery predicting a fault in the KC on the student's next problem, {recipe}",
+            _rows(forecasts),
+            "The regression has the KC and the student's failures. Only the third column knows which problem is next.",
+        ),
+        Table(
+            f"Blame and Needs help, {recipe}",
+            transposed({"held-out students": {name: cell for name, cell in cells.items() if name not in forecasts}}),
+            f"Needs help sees half the problems. To fail or stop is to pass under {KEEPING_UP:.0%} of the rest.",
+        ),
+    ]
 
 
 def _rows(cells: Cells) -> dict[str, Cells]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from kc_core.errors import ExportError
-from kc_core.evaluation import afm, encoder, kcs, sann, tracing, vae
+from kc_core.evaluation import afm, encoder, kcs, mastery, sann, tracing, vae
 from kc_core.evaluation.study import Study, recall
 from kc_core.evaluation.trial import Findings, Measured, Trial
 from kc_core.files import replace_file
@@ -21,6 +21,7 @@ PARTS: dict[str, Callable[[Trial], Measured]] = {
     "curves": kcs.measure_curves,
     "afm": afm.measure_afm,
     "tracing": tracing.measure_kc_dkt,
+    "mastery": mastery.measure_picture,
     "encoder": encoder.measure_encoder,
     "sann-by-submission": sann.by_submission,
     "stability": kcs.measure_stability,

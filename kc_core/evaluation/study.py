@@ -9,10 +9,12 @@ from typing import TypeVar
 
 import msgspec
 
+from kc_core.course.build import learn_course
 from kc_core.course.corpus import Corpus, build_corpus
 from kc_core.errors import KcError
 from kc_core.exports.submissions import Export
 from kc_core.files import replace_file
+from kc_core.model.problems import PROBLEMS, Problems
 from kc_core.progress import Progress, silent
 
 Result = TypeVar("Result")
@@ -49,7 +51,7 @@ class Fold:
         return replace(everything, samples=[s for s in everything.samples if self.corpus.problems.get(s.problem)])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Study:
     export: Export
     out: Path
@@ -90,6 +92,13 @@ class Study:
             for side in (False, True)
         )
         return Fold(number, training, test)
+
+    def examples(self, fold: Fold) -> Problems:
+        """The problems, with examples from the fold's training students. They are slow to learn, so are kept."""
+        path = self.path(fold.number, PROBLEMS)
+        if not path.is_file():
+            replace_file(path, learn_course(fold.corpus, self.seed, self.progress, None).to_files()[PROBLEMS])
+        return Problems.from_files({PROBLEMS: path.read_bytes()})
 
     def open(self) -> None:
         """Refuses data that cannot be split, and a folder that holds anything but an earlier run of the same study."""

@@ -79,7 +79,7 @@ def finished(folder, tiny_encoder, brief_training):
 
 def test_every_table_and_figure_is_written(finished, tiny_encoder):
     tables = tables_in(finished)
-    assert len(tables) == 12
+    assert len(tables) == 14
     auc = tables["SANN, split by student"]["rows"]["AUC"]["default"]
     assert len(auc["folds"]) == 2
     assert auc["interval"][0] < auc["value"] < auc["interval"][1]
@@ -91,6 +91,16 @@ def test_every_table_and_figure_is_written(finished, tiny_encoder):
     assert str(tiny_encoder) in afm["note"]
     assert {file.name for file in finished.glob("*.png")} == {"elbow.png", "curves-default.png", "calibration.png"}
     assert b"sim-0" not in b"".join(file.read_bytes() for file in finished.rglob("*.json"))
+
+
+def test_the_class_picture_is_measured_on_held_out_students(finished):
+    tables = tables_in(finished)
+    rows = tables["Mastery predicting a fault in the KC on the student's next problem, default"]["rows"]
+    assert list(rows) == ["learned KCs", "the rules' KCs", "shuffled KCs"]
+    assert rows["the rules' KCs"]["AUC"]["value"] > 0.5
+    assert (
+        tables["Blame and Needs help, default"]["rows"]["failures blamed on a KC"]["held-out students"]["value"] > 0.6
+    )
 
 
 def test_an_interrupted_run_resumes_without_fitting_again(folder, finished, tmp_path, monkeypatch, capsys):
