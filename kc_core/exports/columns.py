@@ -12,8 +12,8 @@ _HEADINGS = {
     "login": "githubusername username login loginid netid sisloginid githublogin github studentusername user",
     "email": "email emailaddress studentemail useremail mail",
     "name": "studentname fullname name displayname learner learnername author rosteridentifier",
-    "first": "firstname givenname forename first",
-    "last": "lastname surname familyname last",
+    "first": "firstname givenname forename",
+    "last": "lastname surname familyname",
     "section": "section sections sectionname coursesection coursesectionid labsection tutorial recitation period",
     "ta": "ta taname teachingassistant tutor",
     "problem": "problemid problem problemname problemtitle exercise exerciseid exercisename question questionid "

@@ -1,24 +1,30 @@
 """Plain folders of Java files, which no platform has marked."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 
+from kc_core.exports.homework import NUMBERED
 from kc_core.exports.layouts import ATTEMPT, TIMESTAMP, Level, guess_layout, parse_layout
 from kc_core.exports.records import Account, Covers, Record, label, natural
 from kc_core.exports.submissions import Person
 from kc_core.exports.versions import as_attempts, oldest_first
 from kc_core.java.survey import survey
 
+_NAME_AND_ATTEMPT = re.compile(
+    rf"(?P<name>.+?)[-_ ]+(?P<attempt>{ATTEMPT.pattern}|(?!\d{{8}}$){TIMESTAMP.pattern})", re.I
+)
+
 
 def read_folders(
     texts: Mapping[str, str], name: str, layout: str | None, known: Collection[str], account: Account
 ) -> list[Record]:
-    levels = (
-        _within_wrappers(parse_layout(layout), texts)
-        if layout
-        else _without_packages(guess_layout(texts, known), texts)
-    )
+    if layout:
+        levels = _within_wrappers(parse_layout(layout), texts)
+    else:
+        texts = _with_attempts_apart(texts)
+        levels = _without_packages(guess_layout(texts, known), texts)
     student = levels.index(Level.STUDENT)
     files_are_students = all(path.count("/") <= student for path in texts)
     projects: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
@@ -50,12 +56,30 @@ def _record(place: Sequence[str], levels: Sequence[Level], prefix: str) -> Recor
     path = "/".join(place) + "/"
     record = Record(path, Person(student, sections=(section,) if section else ()), named(Level.PROBLEM), path=path)
     record.assignment = named(Level.ASSIGNMENT) or label(prefix)
-    record.covers = Covers.FOLDER if record.problem else Covers.ASSIGNMENT if record.assignment else Covers.COURSE
+    if record.problem:  # HW1 may hold several programs
+        record.covers = Covers.ASSIGNMENT if NUMBERED.fullmatch(record.problem) else Covers.FOLDER
+    else:
+        record.covers = Covers.ASSIGNMENT if record.assignment else Covers.COURSE
     if time := TIMESTAMP.fullmatch(attempt := named(Level.ATTEMPT)):
-        record.time = "{}-{}-{} {}:{}:{}".format(*time.groups("00"))
+        date = re.sub(r"^(\d{4})\D?(\d\d)\D?", r"\1-\2-", time["date"])
+        record.time = (
+            f"{date} {time['hour'] or '00'}:{time['minute'] or '00'}:{time['second'] or '00'}{time['zone'] or ''}"
+        )
     else:
         record.attempt = count[1] if (count := ATTEMPT.fullmatch(attempt)) else attempt
     return record
+
+
+def _with_attempts_apart(texts: Mapping[str, str]) -> Mapping[str, str]:
+    """Reads the folder ann_attempt2 as ann/attempt2, where every path has such a folder at one level."""
+    split = [path.split("/") for path in texts]
+    for at, names in enumerate(zip(*(parts[:-1] for parts in split), strict=False)):
+        found = [both for name in names if (both := _NAME_AND_ATTEMPT.fullmatch(name))]
+        is_attempt = any(ATTEMPT.fullmatch(name) or TIMESTAMP.fullmatch(name) for name in names)
+        if len(found) == len(names) and len(set(names)) > 1 and not is_attempt:
+            for parts, both in zip(split, found, strict=True):
+                parts[at] = f"{both['name']}/{both['attempt']}"
+    return dict(zip(map("/".join, split), texts.values(), strict=True))
 
 
 def _within_wrappers(levels: list[Level], paths: Collection[str]) -> list[Level]:

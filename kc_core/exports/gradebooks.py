@@ -8,20 +8,32 @@ from kc_core.errors import ExportError
 from kc_core.exports.one_table import table_records
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.people import people_of
-from kc_core.exports.records import Record, label, number, squashed
+from kc_core.exports.records import Record, is_blank, label, number, squashed
 from kc_core.exports.scores import stated_maximum
 from kc_core.exports.tables import Table
 
 _CANVAS = re.compile(r"(?P<title>.+) \(\d+\)")
+_CANVAS_TOTAL = re.compile(r"(?:Current|Final|Override) (?:Score|Points|Grade)$")  # of a period such as "(2026)"
 _BLACKBOARD = re.compile(r"(?P<title>.+?) \[Total Pts: (?P<maximum>[\d.,]+)(?P<shown> \w+)?\] ?\|\d+")
 _MOODLE = re.compile(r"(?:Assignment|Virtual programming lab): (?P<title>.+) \((?:Real|(?P<shown>Percentage))\)")
 _POSSIBLE = "pointspossible"
 
 
 def without_preamble(table: Table) -> Table:
-    """Canvas writes each assignment's points, and whether it is posted, in rows above the students."""
-    start = next((at + 1 for at, row in enumerate(table.rows[:3]) if _POSSIBLE in map(squashed, row[:3])), 0)
-    return replace(table, numbers=table.numbers[start:], rows=table.rows[start:])
+    preamble = _preamble(table)
+    kept = [at for at in range(len(table.rows)) if at not in preamble]
+    return replace(table, numbers=[table.numbers[at] for at in kept], rows=[table.rows[at] for at in kept])
+
+
+def _preamble(table: Table) -> set[int]:
+    """Canvas gives each assignment's points, and whether it is posted, in rows that have no student's id."""
+    return {at for at, cell in enumerate(table.headed("ID")) if is_blank(cell)} if _is_canvas(table) else set()
+
+
+def _is_canvas(table: Table) -> bool:
+    headings = set(map(squashed, table.headings))
+    has_points = any(_POSSIBLE in map(squashed, row) for row in table.rows[:3])
+    return "id" in headings and ("sisloginid" in headings or has_points)
 
 
 def is_gradebook(table: Table) -> bool:
@@ -60,11 +72,11 @@ def score_rows(table: Table, tasks: Collection[str], options: ReadOptions) -> li
 
 def _items(table: Table) -> dict[int, tuple[str, str]]:
     """The title and maximum of each assignment's column, in a gradebook of Canvas, Blackboard or Moodle."""
-    preamble = table.rows[: len(table.rows) - len(without_preamble(table).rows)]
+    preamble, is_canvas = [table.rows[at] for at in sorted(_preamble(table))], _is_canvas(table)
     items = {}
-    for at, heading in enumerate(table.headings):
-        if preamble and (item := _CANVAS.fullmatch(heading)) and number(preamble[-1][at] or "0") is not None:
-            items[at] = item["title"], preamble[-1][at]
+    for at, heading in enumerate(map(label, table.headings)):
+        if is_canvas and (item := _CANVAS.fullmatch(heading)) and not _CANVAS_TOTAL.search(item["title"]):
+            items[at] = item["title"], next((row[at] for row in preamble if number(row[at]) is not None), "")
         elif (item := _BLACKBOARD.fullmatch(heading) or _MOODLE.fullmatch(heading)) and not item["title"].endswith(
             "Total"
         ):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from kc_core.errors import LimitError
-from kc_core.exports.projects import are_linked, set_files
+from kc_core.exports.projects import links, set_files
 from kc_core.exports.records import Account, Covers, Record, label, natural, squashed
 from kc_core.exports.sketch import sketch
 from kc_core.exports.submissions import Person
@@ -34,8 +34,8 @@ def split_by_file(records: Sequence[Record], export: str, account: Account) -> l
         groups = _usual_groups(own)
         labels = sorted(set(groups.values()), key=natural)
         if not _holds_several(own, groups):
-            is_one_file = len(groups) == 1 and labels[0] not in _DRIVERS
-            name = problem or (labels[0] if is_one_file or (len(labels) == 1 and not assignment) else whole)
+            is_named = len(labels) == 1 and labels[0] not in _DRIVERS and (len(groups) == 1 or not assignment)
+            name = problem or (labels[0] if is_named else whole)
             split += [replace(record, problem=name, wholes=(whole,)) for record in own]
             continue
         account.notes.append(
@@ -43,9 +43,15 @@ def split_by_file(records: Sequence[Record], export: str, account: Account) -> l
         )
         for record in own:
             parts = _parts(record, groups)
-            for name in dict.fromkeys(parts.values()) or labels:
-                files = {file: text for file, text in record.files.items() if parts.get(file, name) == name}
-                split.append(set_files(_part(record, name, name, whole, labels), files, record.starter))
+            record.assignment = assignment or problem
+            projects: defaultdict[str, dict[str, str]] = defaultdict(dict)
+            for file, name in sorted(parts.items()):
+                projects[name][file] = record.files[file]
+            starter = {file: record.files[file] for file in record.starter}
+            for name in projects or labels:
+                split.append(
+                    set_files(_part(record, name, name, whole, labels), projects[name] | starter, record.starter)
+                )
     return split
 
 
@@ -106,7 +112,8 @@ def _marks(records: Sequence[Record]) -> set[str]:
 
 def _part(record: Record, problem: str, name: str, whole: str, names: Sequence[str]) -> Record:
     """It keeps only its own tests: testSumEven is about sumEven, not sum."""
-    longer = [squashed(other) for other in names if squashed(name) in squashed(other) and len(other) > len(name)]
+    others = names if record.tests else ()
+    longer = [squashed(other) for other in others if squashed(name) in squashed(other) and len(other) > len(name)]
     tests = tuple(test for test in record.tests if not any(other in squashed(test.name) for other in longer))
     return replace(record, problem=problem, part=name, wholes=(whole, *record.wholes), tests=tests)
 
@@ -137,11 +144,12 @@ def _usual_groups(records: Sequence[Record]) -> dict[str, str]:
     groups = {stem: stem for stem in usual}
     votes: Counter[tuple[str, str]] = Counter()
     for record in list({record.student: record for record in records if record.files}.values())[:_SAMPLED_STUDENTS]:
-        files = sorted((stem, file) for file, stem in _own_files(record).items() if stem in groups)
-        for (stem, file), (other_stem, other) in combinations(files, 2):
-            votes[stem, other_stem] += 1 if are_linked(record.files[file], record.files[other]) else -1
-    for (stem, other_stem), balance in votes.items():
-        if balance >= 0:
+        stems, linked = {file: stem for file, stem in _own_files(record).items() if stem in groups}, links(record.files)
+        votes.update({(stems[file], stems[other]) for file in stems for other in linked[file] if other in stems})
+    for (stem, other_stem), count in sorted(votes.items()):
+        if groups[stem] != groups[other_stem] and 2 * count >= min(
+            len(holders[stem] & holders[other_stem]), _SAMPLED_STUDENTS
+        ):
             kept, dropped = sorted((groups[stem], groups[other_stem]), key=usual.index)
             groups = {name: kept if group == dropped else group for name, group in groups.items()}
     real = set(groups.values()) - _DRIVERS
@@ -166,17 +174,15 @@ def _parts(record: Record, groups: Mapping[str, str]) -> dict[str, str]:
     """The problem of each of the student's own files."""
     stems = _own_files(record)
     parts: dict[str, str] = {file: groups[stem] for file, stem in stems.items() if stem in groups}
-    waiting = [file for file in stems if file not in parts]
-    while waiting:
-        links = (
-            (file, parts[other])
-            for file in waiting
-            for other in parts
-            if are_linked(record.files[file], record.files[other])
-        )
-        file, problem = next(links, (waiting[0], stems[waiting[0]]))
-        parts[file] = next((usual for usual in groups.values() if squashed(usual) == squashed(problem)), problem)
-        waiting.remove(file)
+    linked = links({file: record.files[file] for file in stems})
+    usual = {squashed(problem): problem for problem in groups.values()}
+    for first in [*parts, *stems]:
+        problem = parts.setdefault(first, usual.get(squashed(stems[first]), stems[first]))
+        reached = [first]
+        while reached:
+            new = linked[reached.pop()].difference(parts)
+            parts.update(dict.fromkeys(sorted(new), problem))
+            reached += new
     return parts
 
 

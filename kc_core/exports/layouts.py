@@ -15,13 +15,14 @@ from kc_core.exports.versions import ATTEMPT_WORD, original_name
 from kc_core.java.survey import survey
 
 ATTEMPT = re.compile(rf"{ATTEMPT_WORD}[-_ #]*(\d{{1,14}})", re.I)
+_CLOCK = r"(?:[-_ T]?(?P<hour>[0-2]\d)[-_.:h]?(?P<minute>[0-5]\d)(?:[-_.:m]?(?P<second>[0-5]\d)(?:\.\d+)?)?)?"
 TIMESTAMP = re.compile(
-    r"(20\d\d)[-_.]?(0\d|1[0-2])[-_.]?([0-3]\d)(?:[-_ T]?(\d\d)[-_.:h]?(\d\d)(?:[-_.:m]?(\d\d))?Z?)?"
+    r"(?P<date>20\d\d[-_.]?[01]\d[-_.]?[0-3]\d|\d\d?[-.]\d\d?[-.]20\d\d)" + _CLOCK + r" ?(?P<zone>Z|[+-]\d\d:?\d\d)?"
 )
 _SECTION = re.compile(r"(?:sec|section|period|group|tutorial)[-_ ]?\w{1,3}", re.I)
 _PERSON = re.compile(r"\S+@\S+|(?i:s|u|student|user|learner)[-_ ]?\d+|\d{5,}|[^\W\d]+, .+")
 _FULL_NAME = re.compile(r"[A-Z][^\W\d_]+[ _][A-Z][^\W\d_]+")
-_COUNT = re.compile(r"\d{1,3}|1\d{9}(?:\d{3})?")  # or a Unix time
+_COUNT = re.compile(r"\d{1,3}|20\d{6}|1\d{9}(?:\d{3})?")  # or a date or a Unix time, which could be ids too
 _LIKE_PROBLEMS = -0.35  # a look of people below this: most of the names are problems'
 _MOST_LEVELS = 4
 _NO_PAIRS = 0.4  # the likeness of a level in which nothing can be compared

@@ -24,8 +24,11 @@ class Matches(NamedTuple):
 
 def people_of(table: Table) -> list[Person]:
     """Whom each row is about."""
-    roles = [table.cells(role) for role in ("login", "email", "name", "first", "last", "section", "ta")]
-    rows = list(zip(_ids(table), *roles, *map(table.headed, _OTHER_IDS), strict=True))
+    ids = _ids(table)
+    cells = {role: table.cells(role) for role in ("login", "email", "name", "first", "last", "section", "ta")}
+    if all(ids) and len(set(zip(ids, map(squashed, cells["name"]), strict=True))) >= 2 * len(set(ids)):
+        cells["name"] = [""] * len(ids)  # each student has several, so they name something else, such as the problem
+    rows = list(zip(ids, *cells.values(), *map(table.headed, _OTHER_IDS), strict=True))
     people = {
         row: _person(*("" if is_blank(cell) and cell not in _NAMES_LIKE_BLANKS else label(cell) for cell in row))
         for row in set(rows)
@@ -46,15 +49,15 @@ def _person(
 def _ids(table: Table) -> list[str]:
     """A column headed just "ID" may number the students, or only the rows."""
     plain, names = table.headed("ID"), table.cells("name")
-    if any(table.headed("SIS Login ID")) and any(plain):  # Canvas's own id, which its file names carry
+    if "sisloginid" in map(squashed, table.headings) and any(plain):  # Canvas's own id, which its file names carry
         return plain
     if "student" in table.columns or not any(plain) or any(map(number, names)):
         return table.cells("student")
     others = list(zip(names, *map(table.cells, ("last", "email", "login")), strict=True))
     one_each = len(set(zip(plain, others, strict=True))) == len(set(plain))
-    is_row_number = len(set(plain)) == len(plain) and ("code" in table.columns or len(set(others)) < len(others))
-    counts_rows = is_row_number and ("code" in table.columns or bool(table.columns.keys() & {"problem", "attempt"}))
-    return plain if one_each and not counts_rows else table.cells("student")
+    repeats = len(set(plain)) < len(plain)
+    has_row_for_each_student = not table.columns.keys() & {"code", "problem", "attempt"}
+    return plain if one_each and (repeats or has_row_for_each_student) else table.cells("student")
 
 
 def identify(records: Sequence[Record], account: Account) -> None:

@@ -45,9 +45,9 @@ def sort_files(records: Sequence[Record], starter: Sequence[str], account: Accou
         task = record.assignment, record.problem
         most = max(_STARTER_STUDENTS, _STARTER_SHARE * len(students[task]))
         common = [name for name, text in record.files.items() if len(holders[*task, text]) >= most]
-        if record.covers is Covers.COURSE:  # a whole class may solve a small problem alike
-            others = [text for name, text in record.files.items() if name not in common]
-            common = [name for name in common if not _stands_alone(record.files[name], others)]
+        if common and record.covers is Covers.COURSE:  # a whole class may solve a small problem alike
+            linked, own = links(record.files), record.files.keys() - common
+            common = [name for name in common if linked[name] & own or _is_empty(record.files[name])]
         common += [name for name, text in record.files.items() if given and name not in common and _bare(text) in given]
         set_files(record, record.files, common if len(common) < len(record.files) else ())
     for count, kind in ((tests, "test file"), (sum(len(record.starter) for record in projects), "starter file")):
@@ -63,12 +63,19 @@ def set_files(record: Record, files: Mapping[str, str], starter: Sequence[str]) 
     return record
 
 
-def are_linked(one: str, other: str) -> bool:
-    """Whether either file uses a class that only the other declares."""
-    first, second = survey(one), survey(other)
-    return any(
-        not user.words.isdisjoint(used.classes - user.classes) for user, used in ((first, second), (second, first))
-    )
+def links(files: Mapping[str, str]) -> dict[str, set[str]]:
+    """For each file, those that declare a class that it uses, and those that use one of its own."""
+    declarers: defaultdict[str, list[str]] = defaultdict(list)
+    surveys = {name: survey(text) for name, text in files.items()}
+    for name, found in surveys.items():
+        for declared in found.classes:
+            declarers[declared].append(name)
+    linked: dict[str, set[str]] = {name: set() for name in files}
+    for name, found in surveys.items():
+        for other in (other for word in found.words - found.classes for other in declarers.get(word, ())):
+            linked[name].add(other)
+            linked[other].add(name)
+    return linked
 
 
 def without_starter(records: Sequence[Record], starter: Sequence[str], account: Account) -> list[Record]:
@@ -92,8 +99,8 @@ def without_starter(records: Sequence[Record], starter: Sequence[str], account: 
     return kept
 
 
-def _stands_alone(text: str, others: Sequence[str]) -> bool:
-    return bool(sketch(text).methods or sketch(text).texts) and not any(are_linked(text, other) for other in others)
+def _is_empty(text: str) -> bool:
+    return not (sketch(text).methods or sketch(text).texts)
 
 
 def _bare(code: str) -> str:

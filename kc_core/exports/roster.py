@@ -55,14 +55,18 @@ def in_section(export: Export, section: str | None) -> Export:
     """The export of one section's students, or all of it where none is named."""
     if section is None:
         return export
-    chosen = [name for name in export.sections if name == section]
-    chosen = chosen or [name for name in export.sections if squashed(name).lstrip("0") == squashed(section).lstrip("0")]
+    chosen = [name for name in export.sections if _spelling(name) == _spelling(section)]
     if not export.sections:
         raise ExportError("--section: no student has a section; give --roster TABLE with a column headed Section")
-    if len(chosen) != 1:
+    if not chosen:
         raise ExportError(f"--section {section}: the sections are {', '.join(sorted(export.sections, key=natural))}")
-    people = {key: person for key, person in export.people.items() if chosen[0] in person.sections}
+    people = {key: person for key, person in export.people.items() if set(chosen) & set(person.sections)}
     submissions = tuple(submission for submission in export.submissions if submission.student in people)
     if not submissions:
         raise ExportError(f"--section {section}: none of its students has submitted anything")
     return replace(export, name=f"{export.name}, section {chosen[0]}", submissions=submissions, people=people)
+
+
+def _spelling(section: str) -> str:
+    """A spreadsheet writes the section 001 as 1."""
+    return section.casefold().strip(" .").lstrip("0")

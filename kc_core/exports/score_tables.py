@@ -138,7 +138,7 @@ def _aligned(attempts: Sequence[Record], rows: Sequence[Record]) -> list[Record]
         return list(attempts)
     code, marks = _by_number(attempts), _by_number(rows)
     if len(code) < len(attempts) or len(marks) < len(rows):
-        code, marks = ({at - len(side): record for at, record in enumerate(side)} for side in (attempts, rows))
+        code, marks = ({float(at - len(side)): record for at, record in enumerate(side)} for side in (attempts, rows))
     aligned = []
     for position, at in enumerate(sorted(code.keys() | marks.keys()), 1):
         record = code.get(at) or replace(attempts[0], code="", files={}, starter=(), time="")

@@ -19,6 +19,7 @@ from kc_core.exports.score_tables import ScoreTable, tables_beside
 from kc_core.exports.tables import TABLE_SUFFIXES, read_tables
 
 _GRADESCOPE = "submission_metadata.yml"
+_MAY_HOLD_CODE = (".rar", ".7z", ".tar", ".gz", ".tgz", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".java.txt")
 
 
 def export_root(path: Path) -> Path:
@@ -43,6 +44,8 @@ def read_source(
 
         return read_gradescope(files, metadata, name, account), []
     if java := files.texts(file for file in files.names if has_suffix(file, ".java")):
+        if unread := sum(has_suffix(file, *_MAY_HOLD_CODE) for file in files.names):
+            account.left_out["a document, or an archive other than a zip"] += unread
         records = [] if options.layout else _downloads(java, files, name, account)
         records = records or read_folders(java, name, options.layout, known, account)
         return records, [] if options.scores else tables_beside(files, records, options, account)

@@ -165,6 +165,11 @@ def test_a_gradebooks_columns_are_matched_to_folders_or_chosen(tmp_path):
         assert scored(tmp_path, one, GRADEBOOK, columns={"score": heading}).submissions[0].score == 0.5
 
 
+def test_a_gradebook_in_another_language_sorted_by_name(tmp_path):
+    table = "Student;ID;SIS Login ID;Lab (1);Final Score (2026)\nAnn;7;ann;7,5;80\nMögliche Punkte;;;10,00;\n"
+    assert scored(tmp_path, {"ann_7_90_Twice.java": twice}, table).submissions[0].score == 0.75
+
+
 def test_a_plain_table_with_a_column_for_each_problem(tmp_path):
     names = {
         f"{who}/{name}.java": code

@@ -89,6 +89,10 @@ def test_folders_that_could_be_read_either_way_stop_the_run(tmp_path):
         ("double/20260305T0910/Twice.java", "double/20260305T1010/Twice.java"),
         ("double/attempt 9/Twice.java", "double/attempt 10/Twice.java"),
         ("double/1/Twice.java", "double/2/Twice.java"),
+        ("20260305/Twice.java", "20260306/Twice.java"),
+        ("03-15-2026-09-10-00/Twice.java", "03-15-2026-10-00-00/Twice.java"),
+        ("2026-03-05T10-00+0200/Twice.java", "2026-03-05T09-00-00Z/Twice.java"),
+        ("Twice_2026-03-05-09-10.java", "Twice_2026-03-05-10-00.java"),
         ("1/Twice.java", "2/Twice.java"),
         ("Twice.java", "Twice (1).java"),
         ("double/Twice_v9.java", "double/Twice_v10.java"),
@@ -127,6 +131,19 @@ def test_one_program_under_many_names_is_one_problem(tmp_path):
     names = ["Maze", "Maze", "Walk", "Lab3", "Paths", "Solver", "Exit", "Run", "Grid", "Grid"]
     write_tree(tmp_path, {f"s{at}/{name}.java": console(name).replace("Main", name) for at, name in enumerate(names)})
     assert len({s.problem for s in read_export(tmp_path).submissions}) == 1
+
+
+@pytest.mark.parametrize("folder", ["{}_attempt{}", "{} 2026-03-0{}-09-00"])
+def test_a_folder_named_for_a_student_and_an_attempt(tmp_path, folder):
+    work = [(who, at) for who in ("ann", "bob") for at in (1, 2)]
+    write_tree(tmp_path, {f"lab 2026-03-09/{folder.format(*place)}/Twice.java": twice(place[0]) for place in work})
+    assert [(s.student, s.attempt) for s in read_export(tmp_path).submissions] == work
+
+
+def test_the_programs_of_two_homeworks_are_a_problem_each(tmp_path):
+    places = [(homework, who, question) for homework in ("HW1", "HW2") for who in ("ann", "bob") for question in (1, 2)]
+    write_tree(tmp_path, {f"{hw}/{who}/Q{q}.java": console(f"{hw}, {q}") for hw, who, q in places})
+    assert {s.problem for s in read_export(tmp_path).submissions} == {"HW1 Q1", "HW1 Q2", "HW2 Q1", "HW2 Q2"}
 
 
 def test_clones_are_named_after_their_assignment(tmp_path):

@@ -117,6 +117,7 @@ def test_a_workbooks_percent_sign_may_be_only_a_label(tmp_path, value, style):
         (["Student", "Student ID"], [("Li Na", 7), ("Li Na", 8), ("Li Na", 7)], ["Li Na (7)", "Li Na (8)"]),
         (["Name", "ID"], [("Li Na", 7), ("Li Na", 8), ("Li Na", 7)], ["Li Na (7)", "Li Na (8)"]),
         (["Name", "ID"], [("Li Na", 1), ("Al", 2), ("Li Na", 3)], ["Al", "Li Na"]),
+        (["SID", "Name"], [(7, "Loops"), (7, "Arrays")], ["7"]),
         (["Name", "Subject"], [("Li Na", "CS1"), ("Al", "CS1")], ["Al", "Li Na"]),
         (["First name", "Surname"], [("Li", "Na"), ("Al", "Na")], ["Al Na", "Li Na"]),
         (["SID", "Email"], [(7, "a@x.org"), ("", "a@x.org"), ("", "b@x.org")], ["7", "b@x.org"]),
