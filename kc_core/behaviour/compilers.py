@@ -9,10 +9,10 @@ from typing import Any
 
 from kc_core.behaviour import members
 from kc_core.behaviour.context import Context, Declarations, Method, Scope, Variable
+from kc_core.behaviour.flow import check_flow
 from kc_core.behaviour.machine import Code, Frame
 from kc_core.behaviour.typed import Typed
 from kc_core.behaviour.values import UNSET
-from kc_core.java.flow import check_flow
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
 

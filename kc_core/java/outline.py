@@ -10,7 +10,8 @@ from functools import lru_cache
 import tree_sitter
 from rapidfuzz.distance import Prefix
 
-from kc_core.java.syntax import Span, check_size, concrete_tree
+from kc_core.java.grammar import concrete_tree
+from kc_core.java.syntax import Span, check_size
 from kc_core.java.units import Unit
 
 _TYPES = frozenset({"class_declaration", "enum_declaration", "record_declaration", "interface_declaration"})

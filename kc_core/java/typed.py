@@ -6,15 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kc_core.java.declared import ClassSymbol, MethodSymbol, VariableSymbol
+from kc_core.java.errors import CompileError
+from kc_core.java.hierarchy import Hierarchy
 from kc_core.java.literals import Constant
 from kc_core.java.syntax import Node, Span
 from kc_core.java.types import UNKNOWN, Type
-
-
-class CompileError(NamedTuple):
-    span: Span
-    kind: str  # stable, so that a class's errors can be grouped
-    sentence: str
 
 
 class Unknown(NamedTuple):
@@ -47,7 +43,8 @@ class Function:
 class TypedTree:
     """Answers are for the nodes of one project. Code with `errors` or `unknown` names has gaps in them."""
 
-    def __init__(self) -> None:
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
         self.classes: dict[str, ClassSymbol] = {}  # by qualified name; nested, local and anonymous ones too
         self.errors: list[CompileError] = []  # in the order in which javac would report them
         self.unknown: list[Unknown] = []
@@ -60,9 +57,13 @@ class TypedTree:
         self.methods: dict[Node, MethodSymbol] = {}
         self.named_classes: dict[Node, ClassSymbol] = {}
         self.receivers: dict[Node, ClassSymbol] = {}
+        self.captures: dict[Node, VariableSymbol] = {}  # uses of a local from inside a lambda or a local class
 
     def type_of(self, node: Node) -> Type:
-        """The type of an expression, an array initialiser, a written type, a class's name or a pattern."""
+        """The type of an expression, an array initialiser, a written type, a class's name or a pattern.
+
+        For a for-each loop, it is that of the items.
+        """
         return self.types.get(node, UNKNOWN)
 
     def converted(self, node: Node) -> Type:

@@ -1,0 +1,1 @@
+"""One pass that resolves names, gives every expression its type and finds the compile errors, going on past them."""
