@@ -1,3 +1,4 @@
+import com.sun.source.util.JavacTask;
 import java.io.*;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -15,13 +16,18 @@ public class Javac {
             List<JavaFileObject> sources = new ArrayList<>();
             for (int at = 0; at < words.length; at += 2) sources.add(source(words[at], words[at + 1]));
             DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
-            var task = compiler.getTask(null, files, found, List.of("-proc:none"), null, sources);
-            ((com.sun.source.util.JavacTask) task).analyze();
-            System.out.println(found.getDiagnostics().stream()
-                .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
-                .map(each -> each.getSource().getName().substring(1) + " " + each.getLineNumber() + " " + each.getCode())
-                .findFirst().orElse(""));
+            JavacTask task = (JavacTask) compiler.getTask(null, files, found, List.of("-proc:none"), null, sources);
+            task.parse();
+            if (firstError(found).isEmpty()) task.analyze();
+            System.out.println(firstError(found));
         }
+    }
+
+    static String firstError(DiagnosticCollector<JavaFileObject> found) {
+        return found.getDiagnostics().stream()
+            .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
+            .map(each -> each.getSource().getName().substring(1) + " " + each.getLineNumber() + " " + each.getCode())
+            .findFirst().orElse("");
     }
 
     static JavaFileObject source(String name, String encoded) {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kc_core.java.declared import ClassSymbol, MethodSymbol
 from kc_core.java.hierarchy import Member
@@ -83,7 +84,7 @@ def _choose_method(r: Resolver, node: Node, scope: Scope) -> Choice | None:
         return None
     if text == "getClass" or (text == "clone" and receiver.is_array):
         own_class = class_type("java.lang.Class", (wildcard("extends", receiver.erasure),))
-        special = members[0]._replace(returns=receiver if text == "clone" else own_class)
+        special = Member(replace(members[0].method, throws=()), (), receiver if text == "clone" else own_class)
         if not arguments:
             return Choice(special, False, arguments)
     choice = choose(r, name, members, arguments, scope, receiver)

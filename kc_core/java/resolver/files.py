@@ -101,9 +101,8 @@ class TypedProject(TypedTree):
                 r.assign(fragment, inside, wanted)
         except Unsupported:
             r.unsure(fragment)
-        around = scope.body.function
         for node, variable in typed.captures.items():
-            if variable.is_reassigned or (around and variable not in around.captured):
+            if variable.is_reassigned:
                 r.unsure(node)
         return typed
 
@@ -113,7 +112,7 @@ class TypedProject(TypedTree):
             for node, new in r.typed.variables.items():
                 if new.name == old.name and new.kind == "local":
                     r.typed.variables[node] = old
-                    if new.type is not old.type or new.constant != old.constant:
+                    if new.type is not old.type:
                         r.unsure(node)  # the code after it was typed with the old one
 
     def _scope_at(self, node: Node) -> Scope | None:

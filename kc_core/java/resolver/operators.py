@@ -141,6 +141,8 @@ def _operation(r: Resolver, node: Node, sign: str, one: Type, other: Type) -> Ty
 
 def _assignment(r: Resolver, node: Node, scope: Scope, wanted: Type | None) -> Type:
     left, operator, right = node.children
+    if node.parent and node.parent.kind in ("binary_expression", "unary_expression", "cast_expression"):
+        r.error(operator, "assignment-as-condition")  # Java reads `a && b = c` as `(a && b) = c`
     target = _assigned(r, left, scope, operator.kind == "=")
     if operator.kind == "=":
         r.assign(right, scope, target)
