@@ -15,7 +15,7 @@ from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.mastery.attempts import Basis, Fault
 from kc_core.mastery.blame.changes import changes_between, edits_of
-from kc_core.mastery.blame.isolating import Isolated, Isolation, Version, steps_for
+from kc_core.mastery.blame.isolating import UNCALIBRATED_STEPS, Isolated, Isolation, Version, steps_for
 from kc_core.mastery.blame.naming import ENDLESS, name_crash, name_mistake
 from kc_core.mastery.blame.quoting import quote, quote_mended
 from kc_core.model.model import Model
@@ -24,6 +24,7 @@ from kc_core.problems.case import Verdict
 from kc_core.problems.grading import Failure, first_failure, grade
 
 _CONFIRMATIONS = 48  # run beside the problem's cases, which can be too few to tell a fix from a fluke
+_QUICK_CASES = 3  # looked at on a small budget before the whole suite is
 _LATER_ATTEMPTS = 4  # failing ones, whose changes may still have mended something
 _SEARCH_AGAIN_AFTER = 12  # tokens changed since code for which no fix was found
 _SEARCH_SHARE = 0.1  # of a hint's budget
@@ -64,7 +65,7 @@ class _Blamer:
         passing: list[Version] = []  # the next code to pass, and later attempts with their fixes
         later: list[Version] = []
         unfixable: Version | None = None
-        steps = Version.steps
+        steps = UNCALIBRATED_STEPS
         first = next(position for position, (_, passed) in enumerate(history) if not passed)
         for position in reversed(range(first, len(history) if self._cases else 0)):
             unit, passed = history[position]
@@ -74,15 +75,15 @@ class _Blamer:
                 continue
             if passed:
                 steps = steps_for(version.program, self._cases)
-                passing, later = [replace(version, steps=steps)], []
+                passing, later = [Version(unit, version.program, self._cases, steps)], []
                 continue
-            verdict, failure = self._grade(version)
-            if failure is None:
+            verdict = self._grade(version)
+            if verdict is not Verdict.FAIL:
                 blames[position] = Conflict() if verdict is Verdict.PASS else None
                 continue
             blame = _by_own_change(version, passing, later)
             if not blame and not (unfixable and _distance(unfixable, version) < _SEARCH_AGAIN_AFTER):
-                blame = self._by_search(version, failure)
+                blame = self._by_search(version)
                 unfixable = unfixable if blame else version
             if blame and blame.mended:
                 passing.append(blame.mended)
@@ -90,31 +91,33 @@ class _Blamer:
             later.insert(0, version)
         return blames
 
-    def _grade(self, version: Version) -> tuple[Verdict, Failure | None]:
-        """A hint's, or stricter. The simplest failing case goes first among the version's, and may be new to them."""
-        graded = grade(version.program, self._suite, count=False)
-        failure = graded.failure or first_failure(version.program, self._suite.confirmations)
+    def _grade(self, version: Version) -> Verdict:
+        """A hint's verdict, or a stricter one. Sets the failure of code that fails, whose case may be new to it."""
+        quick = (Failure(case, case.check(version.program, version.steps)) for case in version.failing[:_QUICK_CASES])
+        failure = next((one for one in quick if one.result.verdict is Verdict.FAIL and not one.result.missing), None)
         if failure is None:
-            return graded.verdict, None
-        if failure.case not in version.cases:
-            version.cases = [failure.case, *version.cases]
-        version.failing = [failure.case, *(case for case in version.failing if case is not failure.case)]
-        return Verdict.FAIL, failure
+            graded = grade(version.program, self._suite, count=False)
+            failure = graded.failure
+            if graded.verdict is Verdict.PASS:
+                failure = first_failure(version.program, self._suite.confirmations)
+            if failure is None:
+                return graded.verdict
+        version.fail_on(failure)
+        return Verdict.FAIL
 
-    def _by_search(self, version: Version, failure: Failure) -> Blame | None:
+    def _by_search(self, version: Version) -> Blame | None:
         """The fix that the student's hint would give, with that hint's KC."""
         unit, key = version.unit, self._problem.key
-        change = self._fixer.diagnose(
-            unit, version.program, self._suite, failure, key, share=_SEARCH_SHARE, in_steps=False
-        ).change
-        fixed = change and version.edited(change.edits)
-        if not change or not fixed or fixed.failing:
+        diagnosis = self._fixer.diagnose(
+            unit, version.program, self._suite, version.failure, key, share=_SEARCH_SHARE, in_steps=False
+        )
+        change = diagnosis.change
+        changes = changes_between(unit.root, change.fixed.root) if change else []
+        if not change or not changes or not (mended := version.changed(changes)):
             return None
-        changes, place = changes_between(unit.root, fixed.unit.root), change.edits[change.main].span
+        place = change.edits[change.main].span
         main = min(changes, key=lambda one: abs(one.span.start - place.start) + abs(one.span.end - place.end))
-        if (mended := version.changed(changes)) is None:
-            return None
-        blame = _blame(Basis.CHECKED_FIX, version, Isolated(changes, main, mended, failure.case, True))
+        blame = _blame(Basis.CHECKED_FIX, version, Isolated(changes, main, mended, diagnosis.failure.case, True))
         return replace(blame, node=change.node, unit=change.fixed)
 
 
@@ -149,15 +152,15 @@ def _by_rule(version: Version, must_mend: bool = False) -> Blame | None:
         if mended:
             isolated = Isolated(changes, changes[0], mended, case or version.failing[0], not mended.failing)
             return _blame(Basis.RULE, version, isolated)
-        span, example = head(breach.node), version.failing[0].check(version.program).describe()
+        span, example = head(breach.node), version.failure.result.describe()
         return Blame(Fault(Basis.RULE, span, wrong=quote(unit, span), example=example), subject(breach.node), unit)
     return None
 
 
 def _by_crash(version: Version) -> Blame | None:
-    result = version.failing[0].check(version.program)
+    result = version.failure.result
     stopped, exception = result.outcome.node, result.outcome.exception
-    if result.verdict is not Verdict.FAIL or stopped is None or not (exception or result.outcome.endless):
+    if stopped is None or not (exception or result.outcome.endless):
         return None
     node, mistake = subject(stopped.get("condition") or stopped), name_crash(exception) if exception else ENDLESS
     fault = Fault(Basis.CRASH, head(node), None, mistake, quote(version.unit, head(node)), None, result.describe())
@@ -176,7 +179,7 @@ def _blame(basis: Basis, version: Version, isolated: Isolated) -> Blame:
         mistake=name_mistake(isolated.main, isolated.changes, unit),
         wrong=quote(unit, edit.span),
         corrected=quote_mended(unit, edit.span, mended, edits),
-        example=isolated.case.check(version.program).describe(),
+        example=version.example(isolated.case),
         is_whole_fix=isolated.is_complete and len(isolated.changes) == 1,
     )
     node = subject_after(mended, edits, edits.index(edit))

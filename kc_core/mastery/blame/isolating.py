@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kc_core.behaviour.program import DEFAULT_STEPS, Program, Rejected, compile_unit
@@ -13,7 +13,8 @@ from kc_core.java.layout import is_statement
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.mastery.blame.changes import Change, changes_between, edits_of
-from kc_core.problems.case import Case
+from kc_core.problems.case import Case, Verdict
+from kc_core.problems.grading import Failure
 
 MOST_REMOVED, MOST_ADDED = 30, 45  # tokens in one change; more is a rewrite, which points at nothing
 MOST_PLACES = 4  # statements
@@ -22,7 +23,8 @@ _WATCHED = 12  # failing cases on which a part is scored
 _LEAST_SHARE = 1 / 4  # of those, for a part that mends only some
 _TARGETS = 3  # single cases for which a mending part is sought
 _STEP_ALLOWANCE = 20  # times the steps that a passing run has taken
-_LEAST_STEPS = 2000
+_LEAST_STEPS = 500
+UNCALIBRATED_STEPS = 3000  # where no version passes
 
 
 @dataclass(eq=False)
@@ -32,7 +34,8 @@ class Version:
     unit: Unit
     program: Program
     cases: Sequence[Case]
-    steps: int = _LEAST_STEPS  # enough for a right run of any case; an endless loop is cut short there
+    steps: int  # enough for a right run of any case; an endless loop is cut short there
+    failure: Failure = field(init=False)  # the simplest; only once it is known to fail
 
     @cached_property
     def failing(self) -> list[Case]:
@@ -42,6 +45,17 @@ class Version:
     @cached_property
     def words(self) -> tuple[str, ...]:
         return words(self.unit.text)
+
+    def fail_on(self, failure: Failure) -> None:
+        self.failure = failure
+        if failure.case not in self.cases:
+            self.cases = [failure.case, *self.cases]
+        self.failing = [failure.case, *(case for case in self.failing if case is not failure.case)]
+
+    def example(self, case: Case) -> str:
+        """How it fails this case or, where that would take long to see, the simplest."""
+        result = case.check(self.program, self.steps)
+        return (result if result.verdict is Verdict.FAIL else self.failure.result).describe()
 
     def changed(self, changes: Sequence[Change]) -> Version | None:
         return self.edited(edits_of(changes))
