@@ -10,6 +10,7 @@ from kc_core.mastery.results import ClassAnalysis, Mistake, Occurrence
 LEAST_STUDENTS = 3  # for Reteach
 LEAST_PROBLEMS = 2  # for one student's mistake to recur
 _SLIDE_WIDTH = 70  # characters
+_BARE_TOKENS = 4  # `return 0;` and `if (done)` mean little by themselves
 
 
 def occurrences_of(student: str, attempts: Sequence[Attempt]) -> Iterator[Occurrence]:
@@ -60,9 +61,9 @@ def _clearest(occurrences: Sequence[Occurrence], problems: Counter[str]) -> Occu
 
     def obscurity(one: Occurrence) -> tuple[int, ...]:
         fault, corrected = one.fault, one.fault.corrected or ""
-        is_long = max(len(fault.wrong), len(corrected)) > _SLIDE_WIDTH
-        is_fragment = len(words(fault.wrong)) < 3 or corrected.count("{") != corrected.count("}")
+        lines = max(len(fault.wrong), len(corrected)) // _SLIDE_WIDTH
+        is_fragment = len(words(fault.wrong)) <= _BARE_TOKENS or corrected.count("{") != corrected.count("}")
         rarity = -writers[fault.wrong], -problems[one.problem]
-        return fault.corrected is None, is_fragment, not corrected, not fault.is_whole_fix, is_long, *rarity
+        return fault.corrected is None, is_fragment, not corrected, not fault.is_whole_fix, lines, *rarity
 
     return min(occurrences, key=obscurity)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from rapidfuzz.distance import Indel
 
@@ -11,13 +12,22 @@ from kc_core.behaviour.program import Rejected, compile_unit
 from kc_core.hints.fixing import Fixer
 from kc_core.hints.places import head, subject, subject_after, touched, underline
 from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.java.edits import words
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.mastery.attempts import Basis, Fault
 from kc_core.mastery.blame.changes import changes_between, edits_of
-from kc_core.mastery.blame.isolating import UNCALIBRATED_STEPS, Isolated, Isolation, Version, steps_for
+from kc_core.mastery.blame.isolating import (
+    UNCALIBRATED_STEPS,
+    Isolated,
+    Isolation,
+    Version,
+    is_telling,
+    statement_of,
+    steps_for,
+)
 from kc_core.mastery.blame.naming import ENDLESS, name_crash, name_mistake
-from kc_core.mastery.blame.quoting import quote, quote_mended
+from kc_core.mastery.blame.quoting import quote, quote_mended, stretch_to_show
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem
 from kc_core.problems.case import Verdict
@@ -27,7 +37,8 @@ _CONFIRMATIONS = 48  # run beside the problem's cases, which can be too few to t
 _QUICK_CASES = 3  # looked at on a small budget before the whole suite is
 _LATER_ATTEMPTS = 4  # failing ones, whose changes may still have mended something
 _SEARCH_AGAIN_AFTER = 12  # tokens changed since code for which no fix was found
-_SEARCH_SHARE = 0.1  # of a hint's budget
+_PLAIN_SIZE = 12  # tokens; a larger fix in several statements may hide a simpler fault
+_SEARCH_SHARE, _SECOND_OPINION_SHARE = 0.1, 0.04  # of a hint's budget
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,7 @@ class _Blamer:
     def __init__(self, model: Model, problem: Problem) -> None:
         self._fixer = Fixer(model)
         self._problem = problem
+        self._unfixable: Version | None = None  # the last on which the search failed
         self._suite = suite = problem.suite
         spread = suite.confirmations[:: 1 + len(suite.confirmations) // _CONFIRMATIONS]
         self._cases = sorted([*suite.cases, *spread], key=lambda case: case.size)
@@ -64,7 +76,6 @@ class _Blamer:
         blames: list[Blame | Conflict | None] = [None] * len(history)
         passing: list[Version] = []  # the next code to pass, and later attempts with their fixes
         later: list[Version] = []
-        unfixable: Version | None = None
         steps = UNCALIBRATED_STEPS
         first = next(position for position, (_, passed) in enumerate(history) if not passed)
         for position in reversed(range(first, len(history) if self._cases else 0)):
@@ -81,15 +92,25 @@ class _Blamer:
             if verdict is not Verdict.FAIL:
                 blames[position] = Conflict() if verdict is Verdict.PASS else None
                 continue
-            blame = _by_own_change(version, passing, later)
-            if not blame and not (unfixable and _distance(unfixable, version) < _SEARCH_AGAIN_AFTER):
-                blame = self._by_search(version)
-                unfixable = unfixable if blame else version
+            blame = self._find(version, passing, later)
             if blame and blame.mended:
                 passing.append(blame.mended)
-            blames[position] = blame or _by_crash(version) or _by_rule(version)
+            blames[position] = blame
             later.insert(0, version)
         return blames
+
+    def _find(self, version: Version, passing: Sequence[Version], later: Sequence[Version]) -> Blame | None:
+        """A change that mends only some cases can be a fluke, so it comes after every source that is surer."""
+        nearest = min(passing, key=lambda other: _distance(version, other), default=None)
+        isolation = nearest and Isolation(version, nearest)
+        if own := isolation and isolation.whole_fix():
+            is_tangled = len({statement_of(change) for change in own.changes}) > 1 and own.size > _PLAIN_SIZE
+            simpler = self._by_search(version, own.size // 2) if is_tangled else None
+            return simpler or _blame(Basis.OWN_CHANGE, version, own)
+        if blame := self._by_search(version) or _by_rule(version):
+            return blame
+        part = (isolation and isolation.partial_fix()) or _mended_later(version, later)
+        return _blame(Basis.OWN_CHANGE, version, part) if part else _by_crash(version)
 
     def _grade(self, version: Version) -> Verdict:
         """A hint's verdict, or a stricter one. Sets the failure of code that fails, whose case may be new to it."""
@@ -105,15 +126,20 @@ class _Blamer:
         version.fail_on(failure)
         return Verdict.FAIL
 
-    def _by_search(self, version: Version) -> Blame | None:
+    def _by_search(self, version: Version, most_tokens: float = inf) -> Blame | None:
         """The fix that the student's hint would give, with that hint's KC."""
+        if self._unfixable and _distance(self._unfixable, version) < _SEARCH_AGAIN_AFTER:
+            return None
         unit, key = version.unit, self._problem.key
+        share = _SEARCH_SHARE if most_tokens == inf else _SECOND_OPINION_SHARE
         diagnosis = self._fixer.diagnose(
-            unit, version.program, self._suite, version.failure, key, share=_SEARCH_SHARE, in_steps=False
+            unit, version.program, self._suite, version.failure, key, share=share, in_steps=False
         )
         change = diagnosis.change
         changes = changes_between(unit.root, change.fixed.root) if change else []
-        if not change or not changes or not (mended := version.changed(changes)):
+        mended = version.changed(changes) if 0 < sum(one.size for one in changes) <= most_tokens else None
+        if not change or not mended:
+            self._unfixable = version
             return None
         place = change.edits[change.main].span
         main = min(changes, key=lambda one: abs(one.span.start - place.start) + abs(one.span.end - place.end))
@@ -121,40 +147,30 @@ class _Blamer:
         return replace(blame, node=change.node, unit=change.fixed)
 
 
-def _by_own_change(version: Version, passing: Sequence[Version], later: Sequence[Version]) -> Blame | None:
-    """A change that mends only some cases can be a fluke, so a rule that mends some goes before it."""
-    nearest = min(passing, key=lambda other: _distance(version, other), default=None)
-    isolation = nearest and Isolation(version, nearest)
-    if isolation and (found := isolation.whole_fix()):
-        return _blame(Basis.OWN_CHANGE, version, found)
-    if blame := _by_rule(version, must_mend=True):
-        return blame
-    if isolation and (found := isolation.partial_fix()):
-        return _blame(Basis.OWN_CHANGE, version, found)
+def _mended_later(version: Version, later: Sequence[Version]) -> Isolated | None:
+    """Part of the change to an attempt that still failed, if it mends some cases and breaks none."""
     for other in later[:_LATER_ATTEMPTS]:
         isolation = Isolation(version, other)
         found = isolation.whole_fix() or isolation.partial_fix()
-        if found and set(found.mended.failing) < set(version.failing):
-            return _blame(Basis.OWN_CHANGE, version, replace(found, is_complete=not found.mended.failing))
+        if found and set(found.mended.failing) < set(version.failing) and is_telling(version, found.mended):
+            return replace(found, is_complete=not found.mended.failing)
     return None
 
 
-def _by_rule(version: Version, must_mend: bool = False) -> Blame | None:
+def _by_rule(version: Version) -> Blame | None:
     """A pattern that is wrong whatever the problem, in code that is known to fail."""
     unit = version.unit
-    for breach in breaches_in(unit):
-        edited = version.edited(breach.edits) if breach.edits else None
-        changes = changes_between(unit.root, edited.unit.root) if edited else []
-        mended = version.changed(changes) if changes else None
-        case = next(filter(mended.passes, version.failing), None) if mended else None
-        if must_mend and not case:
-            continue
-        if mended:
-            isolated = Isolated(changes, changes[0], mended, case or version.failing[0], not mended.failing)
-            return _blame(Basis.RULE, version, isolated)
-        span, example = head(breach.node), version.failure.result.describe()
-        return Blame(Fault(Basis.RULE, span, wrong=quote(unit, span), example=example), subject(breach.node), unit)
-    return None
+    breach = next(iter(breaches_in(unit)), None)
+    if breach is None:
+        return None
+    edited = version.edited(breach.edits) if breach.edits else None
+    changes = changes_between(unit.root, edited.unit.root) if edited else []
+    if changes and (mended := version.changed(changes)):
+        case = next(filter(mended.passes, version.failing), version.failure.case)
+        return _blame(Basis.RULE, version, Isolated(changes, changes[0], mended, case, not mended.failing))
+    span = head(breach.node)
+    fault = Fault(Basis.RULE, span, wrong=quote(unit, span), example=version.failure.result.describe())
+    return Blame(fault, subject(breach.node), unit)
 
 
 def _by_crash(version: Version) -> Blame | None:
@@ -169,18 +185,20 @@ def _by_crash(version: Version) -> Blame | None:
 
 def _blame(basis: Basis, version: Version, isolated: Isolated) -> Blame:
     unit, mended, edits = version.unit, isolated.mended.unit, edits_of(isolated.changes)
-    # Of a wrapping's two edits, one may be only a bracket.
+    together = [change for change in isolated.changes if statement_of(change) is statement_of(isolated.main)]
+    # Of the edits in one statement, a bracket or a `!` only serves another.
     edit = max(
-        edits_of([isolated.main]), key=lambda edit: len((unit.text[slice(*edit.span)] + edit.text).strip("(){} "))
+        edits_of(together), key=lambda edit: len(words(unit.text[slice(*edit.span)] + edit.text.strip("(){}! ")))
     )
+    shown = stretch_to_show(unit, isolated.changes, isolated.main)
     fault = Fault(
         basis=basis,
         span=underline(touched(unit, edit)),
-        mistake=name_mistake(isolated.main, isolated.changes, unit),
-        wrong=quote(unit, edit.span),
-        corrected=quote_mended(unit, edit.span, mended, edits),
+        mistake=name_mistake(isolated.main, together, isolated.changes, unit, mended),
+        wrong=quote(unit, shown),
+        corrected=quote_mended(unit, shown, mended, edits),
         example=version.example(isolated.case),
-        is_whole_fix=isolated.is_complete and len(isolated.changes) == 1,
+        is_whole_fix=isolated.is_complete and all(shown.contains(change.span) for change in isolated.changes),
     )
     node = subject_after(mended, edits, edits.index(edit))
     return Blame(fault, node, mended, isolated.mended if isolated.is_complete else None)

@@ -195,6 +195,7 @@ def _nearest_part(whole: Node, spell: _Spelling, other: Node, spelling: str) -> 
 def _parts(node: Node, depth: int) -> Iterator[Node]:
     for child in node.children:
         if child.is_named and child.field not in ("name", "type"):
-            yield child
+            if child.kind != "argument_list":
+                yield child
             if depth > 1:
                 yield from _parts(child, depth - 1)

@@ -10,7 +10,7 @@ from kc_core.java.layout import LOOPS, is_statement, operator_of
 from kc_core.java.patterns import one_line
 from kc_core.java.syntax import Node, parse_expression, unwrap
 from kc_core.java.units import Unit, is_literal
-from kc_core.mastery.blame.changes import Change, Kind, edits_of
+from kc_core.mastery.blame.changes import Change, edits_of
 
 _LOGIC = ("&&", "||")
 _ORDERINGS = ("<", "<=", ">", ">=")
@@ -24,13 +24,20 @@ _PRINTS = frozenset({"print", "println", "printf"})
 _OPPOSITE = "test the opposite of what they mean"
 
 
-def name_expression_change(main: Change, changes: Sequence[Change], unit: Unit) -> str:
-    """Looks at ever wider expressions around the change, before and after, until one of them tells."""
-    for old, new in _widening(main, changes, unit):
+def name_expression_changes(changes: Sequence[Change], unit: Unit) -> str:
+    """For the changes in one statement: what each alone is, if they agree, or else what they are together."""
+    names = {_name_within([change], unit) for change in changes}
+    return names.pop() if len(names) == 1 and (len(changes) == 1 or "" not in names) else _name_within(changes, unit)
+
+
+def _name_within(changes: Sequence[Change], unit: Unit) -> str:
+    """Looks at ever wider expressions around the changes, before and after, until one of them tells."""
+    for old, new in _widening(changes, unit):
         if name := _name_pair(unwrap(old), unwrap(new), old):
             return name
-    if main.kind is Kind.REPLACE and len(main.old) == len(main.new) == 1:
-        return _name_swap(main.old[0], main.new[0], unit)
+    only = changes[0]
+    if len(changes) == len(only.old) == len(only.new) == 1:
+        return _name_swap(only.old[0], only.new[0], unit)
     return ""
 
 
@@ -63,16 +70,14 @@ def name_missing_test(condition: Node) -> str:
     return "assume which of two values is the larger" if compared else ""
 
 
-def _widening(main: Change, changes: Sequence[Change], unit: Unit) -> Iterator[tuple[Node, Node]]:
-    first = main.old[0] if len(main.old) == 1 and main.old[0].is_named else main.parent
-    around = []
+def _widening(changes: Sequence[Change], unit: Unit) -> Iterator[tuple[Node, Node]]:
+    old = changes[0].old
+    first = old[0] if len(old) == 1 and old[0].is_named else changes[0].parent
     for node in (first, *first.ancestors()):
         if is_statement(node) or node.kind.endswith(("_declaration", "_declarator")):
             break
-        around.append(node)
-    for node in around:
-        inside = [change for change in changes if node.span.contains(change.span)]
-        if node.field != "name" and (new := parse_expression(apply(unit.text, edits_of(inside), node.span))):
+        is_around = node.field != "name" and all(node.span.contains(change.span) for change in changes)
+        if is_around and (new := parse_expression(apply(unit.text, edits_of(changes), node.span))):
             yield node, new
 
 
@@ -184,7 +189,9 @@ def _name_swap(old: Node, new: Node, unit: Unit) -> str:
         return ""
     if old.field == "operator":
         return f"write {old.text} where {new.text} is needed"
-    if old in unit.variables and new.kind == "identifier":
+    if parent.kind == "return_statement" and is_literal(old) and is_literal(new) and _is_last_resort(parent):
+        return "give the wrong answer when no other case applies"
+    if old in unit.variables and new.kind == "identifier" and new.text != old.text:
         return "use the wrong variable"
     if parent.kind == "variable_declarator":
         return "give a variable the wrong starting value"
@@ -194,6 +201,14 @@ def _name_swap(old: Node, new: Node, unit: Unit) -> str:
         is_fixed = is_literal(old) and not is_literal(new)
         return "return a fixed value where it must be worked out" if is_fixed else "return the wrong value for a case"
     return "use the wrong constant" if is_literal(old) and is_literal(new) else ""
+
+
+def _is_last_resort(statement: Node) -> bool:
+    """Whether it is a final `else`, or ends a method after other statements."""
+    block = statement.parent
+    if block is None or block.parent is None or statement.field == "alternative":
+        return statement.field == "alternative"
+    return block.field == "alternative" or (block.parent.kind == "method_declaration" and len(block.named) > 1)
 
 
 def _tests(condition: Node) -> list[Node]:

@@ -82,6 +82,15 @@ class Isolated:
     case: Case  # that fails without `main`, and passes with all the changes
     is_complete: bool  # otherwise it mends some cases and breaks none
 
+    @property
+    def size(self) -> int:
+        return sum(change.size for change in self.changes)
+
+
+def is_telling(version: Version, mended: Version) -> bool:
+    """Whether a part of a fix mends enough to be the reason for the failure, and not a corner case."""
+    return len(mended.failing) <= (1 - _LEAST_SHARE) * len(version.failing)
+
 
 def steps_for(program: Program, cases: Sequence[Case]) -> int:
     """A budget for versions of a program that passes, from what its largest cases take."""
@@ -107,7 +116,8 @@ class Isolation:
         """The fewest changes that do all the good that the later version does."""
         if not self._mendable:
             return None
-        for change in sorted(filter(_is_small, self._changes), key=lambda change: change.size)[:MOST_CHANGES]:
+        small = [change for change in self._changes if _is_small(change) and self._keeps_most([change])]
+        for change in sorted(small, key=lambda change: change.size)[:MOST_CHANGES]:
             self._gains[change] = self._gain(change)
             if len(self._gains[change]) == len(self._watched) and self._mends([change], self._mendable):
                 return self._isolated([change], change, self._mendable[0], True)
@@ -119,7 +129,8 @@ class Isolation:
         if best and self._gains[best] and len(self._gains[best]) >= _LEAST_SHARE * len(self._watched):
             return self._isolated([best], best, self._gains[best][0], False)
         targets = dict.fromkeys(self._watched[:: 1 + len(self._watched) // _TARGETS])
-        return next(filter(None, (self._narrowed([case], False) for case in targets)), None)
+        parts = (self._narrowed([case], False) for case in targets)
+        return next((part for part in parts if part and is_telling(self._version, part.mended)), None)
 
     def _narrowed(self, cases: Sequence[Case], is_whole: bool) -> Isolated | None:
         needed = self._needed(cases)
@@ -143,9 +154,13 @@ class Isolation:
                 needed = rest
             elif not _is_small(change):
                 return []
-        places = {_statement_of(change) for change in needed if not _declares(change)}
-        is_local = len(places) <= MOST_PLACES and 2 * sum(one.removed for one in needed) < len(self._version.words)
-        return needed if is_local else []
+        places = {statement_of(change) for change in needed if not _declares(change)}
+        return needed if len(places) <= MOST_PLACES and self._keeps_most(needed) else []
+
+    def _keeps_most(self, changes: Sequence[Change]) -> bool:
+        """Whether the result is still mostly the failing code."""
+        removed, added = sum(change.removed for change in changes), sum(change.added for change in changes)
+        return max(removed, added) < len(self._version.words) - removed
 
     def _gain(self, change: Change) -> list[Case]:
         """The watched cases that one change mends; none if it breaks another."""
@@ -185,7 +200,8 @@ def _aptness(change: Change) -> tuple[bool, bool, int]:
     return _declares(change), not change.added, -change.size
 
 
-def _statement_of(change: Change) -> Node | Change:
+def statement_of(change: Change) -> Node | Change:
+    """The statement in which a change lies; the change itself where it adds or removes statements."""
     if any(map(is_statement, (*change.old, *change.new))):
         return change
     return next(filter(is_statement, (change.parent, *change.parent.ancestors())), change)

@@ -10,7 +10,7 @@ from kc_core.java.patterns import one_line
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit, is_literal
 from kc_core.mastery.blame.changes import Change, Kind
-from kc_core.mastery.blame.expressions import name_expression_change, name_missing_test
+from kc_core.mastery.blame.expressions import name_expression_changes, name_missing_test
 
 _EXITS = frozenset({"return_statement", "break_statement"})
 _CRASHES = {
@@ -23,6 +23,7 @@ _CRASHES = {
     "StackOverflowError": "recurse without end",
     "StringIndexOutOfBoundsException": "read past the end of a string",
 }
+_WRONG_ORDER = "test the cases in the wrong order"
 ENDLESS = "write a loop that never ends"
 
 
@@ -30,10 +31,13 @@ def name_crash(exception: str) -> str:
     return _CRASHES.get(exception, f"let a {exception} stop the program")
 
 
-def name_mistake(main: Change, changes: Sequence[Change], unit: Unit) -> str:
-    """`changes` is the whole fix. Empty where nothing short and true can be said."""
+def name_mistake(main: Change, together: Sequence[Change], changes: Sequence[Change], unit: Unit, mended: Unit) -> str:
+    """`changes` is the whole fix, and `together` its part in one statement. Empty where nothing true can be said."""
     if any(node.kind == ";" and is_statement(node) for change in changes for node in change.old):
         return "end an if or a loop with a stray semicolon"
+    before, after = _conditions(unit), _conditions(mended)
+    if before != after and sorted(before) == sorted(after):
+        return _WRONG_ORDER
     if moved := _name_move(main, changes):
         return moved
     if main.kind is Kind.WRAP and is_statement(main.old[0]):
@@ -42,7 +46,7 @@ def name_mistake(main: Change, changes: Sequence[Change], unit: Unit) -> str:
         return _name_unwrapping(main)
     old, new = ([node for node in side if node.is_named] for side in (main.old, main.new))
     if not any(map(is_statement, old + new)):
-        return name_expression_change(main, changes, unit)
+        return name_expression_changes(together, unit)
     if not old:
         return _name_addition(_only(new[0]), main.parent)
     return _name_replacement(_only(old[0]), _only(new[0])) if new else _name_removal(_only(old[0]))
@@ -56,7 +60,7 @@ def _name_move(main: Change, changes: Sequence[Change]) -> str:
             if giver is taker or not taken or not given or words(one_line(taken)) != words(one_line(given)):
                 continue
             if taken.field == "condition":
-                return "test the cases in the wrong order"
+                return _WRONG_ORDER
             if _in_loop(taken) and not _in_loop(given) and taken.kind in _EXITS:
                 return "leave a loop before it has seen every item"
             if _in_loop(taken) != _in_loop(given):
@@ -129,6 +133,10 @@ def _name_replacement(old: Node, new: Node) -> str:
     if old.kind == "return_statement" and old.named and is_literal(unwrap(old.named[0])):
         return "return a fixed value where it must be worked out"
     return ""
+
+
+def _conditions(unit: Unit) -> list[str]:
+    return [one_line(node["condition"]) for node in unit.root.walk() if node.kind == "if_statement"]
 
 
 def _only(statement: Node) -> Node:

@@ -4,14 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kc_core.java.edits import Edits
+from kc_core.java.edits import Edits, words
 from kc_core.java.layout import is_statement
 from kc_core.java.patterns import join_tokens
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
+from kc_core.mastery.blame.changes import Change, edits_of
 
+_SHORT = 30  # tokens
 _MOST_TOKENS = 60
 _TOKENS_AFTER_CUT = 15
+
+
+def stretch_to_show(unit: Unit, changes: Sequence[Change], main: Change) -> Span:
+    """All of a fix where that is short, or else its main change. A new `else` needs its `if` beside it."""
+
+    def extent(change: Change) -> Span:
+        is_new_else = change.parent.kind == "if_statement" and not change.old
+        return Span(change.parent.start, change.span.end) if is_new_else else change.span
+
+    extents = [extent(change) for change in changes]
+    whole = Span(min(span.start for span in extents), max(span.end for span in extents))
+    for span in (whole, extent(main)):
+        if len(words(unit.text[slice(*span)])) <= _SHORT:
+            return span
+    return max(edits_of([main]), key=lambda edit: len(edit.text)).span
 
 
 def quote(unit: Unit, span: Span) -> str:
@@ -51,11 +68,23 @@ def _head(token: Node) -> Span:
     if token.kind in ("{", "}", "else"):
         return token.span
     holders = (node for node in token.ancestors() if is_statement(node) or node.kind.endswith("_declaration"))
-    statement = next(holders, token)
+    statement = next((node for node in holders if node.field != "init"), token)
     body = statement.get("consequence") or statement.get("body")
-    if body is None or body is token:
-        return Span(statement.start, (body or statement).end)
+    if body is None:
+        return _with_its_case(statement)
+    if body is token:
+        return Span(statement.start, body.end)
     return Span(statement.start, body.start) if token.start < body.start else Span(body.end, statement.end)
+
+
+def _with_its_case(statement: Node) -> Span:
+    """`return 0;` says little without the `if` or `else` of which it is the whole branch."""
+    block = statement.parent
+    branch = block if block and block.kind == "block" and len(block.named) == 1 else statement
+    choice = branch.parent
+    if choice is None or choice.kind != "if_statement":
+        return statement.span
+    return Span(choice.start if branch.field == "consequence" else choice.children[-2].start, branch.end)
 
 
 def _spelled(unit: Unit, span: Span) -> str:
