@@ -1,27 +1,36 @@
-"""How much code the evaluator runs, whether it ever disagrees with the JDK, and how fast it is.
+"""How much code the interpreter runs, whether it ever disagrees with the JDK, and how fast it is.
 
-python -m benchmarks.jdk_agreement [EXPORT ...]
+python -m benchmarks.jdk_agreement [EXPORT ...] [--projects FOLDER ...] [--samples FOLDER]
 
-With no export it takes generated programs. It needs JDK 17, which runs the submissions that the evaluator could run.
+An export's methods are called. Each FOLDER is a whole program, and `--samples` has a subfolder of `.in` files for each
+program's name. With neither it takes generated code. It needs JDK 17, which runs what the interpreter could run.
 """
 
 from __future__ import annotations
 
 import sys
 import time
+from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
+from kc_core.java.project import Project
+
 from benchmarks.jdk.inputs import calls_for
-from benchmarks.jdk.judge import compare
+from benchmarks.jdk.judge import Comparison, compare
+from benchmarks.jdk.object_programs import generated_projects
 from benchmarks.jdk.programs import generated_units
+from benchmarks.jdk.projects import Job, compare_projects
 from benchmarks.timing import Row, show
-from kc_core.behaviour.program import compile_unit
 from kc_core.exports.reader import read_export
+from kc_core.files import decode
+from kc_core.interpreter.program import World, compile_unit
 from kc_core.java.outline import outline
+from kc_core.java.survey import survey
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
+from kc_core.problems.calls import CallCase
 from kc_core.problems.examples import Example
 
 _CALLS = 12
@@ -33,32 +42,62 @@ _TIMED = """int longestRun(int[] a, int least) {
     }
     return best;
 }"""
+_CONSOLE = """public class Average {
+    public static void main(String[] args) {
+        java.util.Scanner scanner = new java.util.Scanner(System.in);
+        int sum = 0, count = 0;
+        while (true) {
+            System.out.println("Give a number:");
+            int number = Integer.valueOf(scanner.nextLine());
+            if (number == 0) break;
+            sum += number;
+            count++;
+        }
+        System.out.println("Average: " + 1.0 * sum / count);
+    }
+}"""
 
 
-def measure(exports: Sequence[Path] = ()) -> list[Row]:
-    return _agreement(exports) + _speed()
+def measure(exports: Sequence[Path] = (), projects: Sequence[Path] = (), samples: Path | None = None) -> list[Row]:
+    rows = []
+    if exports or not projects:
+        rows += _rows("Methods", _compare_methods(exports))
+    if projects or not exports:
+        jobs = (_job(folder, samples) for folder in projects) if projects else generated_projects(0, 100)
+        rows += _rows("Programs", compare_projects(jobs))
+    return rows + _speed()
 
 
-def _agreement(exports: Sequence[Path]) -> list[Row]:
+def _compare_methods(exports: Sequence[Path]) -> Comparison:
     random = Random(0)
     if exports:
         codes = dict.fromkeys(submission.code for path in exports for submission in read_export(path).submissions)
         units = [_main_unit(code) for code in codes]
     else:
         units = [*generated_units(0, 400), *generated_units(1, 400, slips=0.02)]
-    comparison = compare((unit, calls_for(unit, random, _CALLS, nulls=0)) for unit in units if unit)
+    return compare((unit, calls_for(unit, random, _CALLS, nulls=0)) for unit in units if unit)
+
+
+def _job(folder: Path, samples: Path | None) -> Job:
+    files = {path.relative_to(folder).as_posix(): decode(path.read_bytes()) for path in sorted(folder.rglob("*.java"))}
+    inputs = sorted((samples / folder.name).glob("*.in")) if samples else []
+    own = {name: text for name, text in files.items() if not survey(text).is_test}
+    return Job(str(folder), own, [decode(path.read_bytes()) for path in inputs])
+
+
+def _rows(what: str, comparison: Comparison) -> list[Row]:
     for text in comparison.disagreements:
         print(ascii(text), file=sys.stderr)
     for reason, count in comparison.abstentions.most_common():
         print(f"abstained on {count}: {reason!a}", file=sys.stderr)
     counts = comparison.counts
     return [
-        Row("Distinct programs", len(units), ""),
-        Row("Programs found not to compile", counts["would not compile"], ""),
-        Row(f"Programs run on all of {_CALLS} generated inputs", 100 * counts["run in full"] / len(units), "%"),
-        Row("Calls compared with the JDK", counts["calls"], ""),
+        Row(what, counts["programs"], ""),
+        Row(f"{what} found not to compile", counts["would not compile"], ""),
+        Row(f"{what} run on all their inputs", 100 * counts["run in full"] / counts["programs"], "%"),
+        Row("Runs compared with the JDK", counts["calls"], ""),
         Row("Of those, shown to be endless", counts["endless"], ""),
-        Row("Programs on which the JDK disagrees", len(comparison.disagreements), ""),
+        Row(f"{what} on which the JDK disagrees", len(comparison.disagreements), ""),
     ]
 
 
@@ -73,23 +112,27 @@ def _speed() -> list[Row]:
     assert unit and candidate
     program = compile_unit(unit)
     place = next(node for node in unit.root.walk() if node.text == "a[i] >= least")
-    hole, case = program.open(place), program.case(Example(([3, 1, 4, 5, 2], 3), 2))
+    hole, case = program.open(place), CallCase(unit.signature, Example(([3, 1, 4, 5, 2], 3), 2))
+
+    whole = Unit.whole(Project.parse({"Average.java": _CONSOLE}))
+    console, world = compile_unit(whole), World("3\n4\n8\n0\n")
 
     def patched() -> None:
         hole.code = hole.compile(candidate)
-        assert hole.program.passes(case)
+        assert case.passes(hole.program)
 
     def rebuilt() -> None:
         edited = Unit.parse(_TIMED.replace(place.text, candidate.text))
-        assert edited and compile_unit(edited).passes(case)
+        assert edited and case.passes(compile_unit(edited))
 
     return [
-        Row("Compile a 7-line method", _microseconds(lambda: compile_unit(unit)), "µs"),
+        Row("Compile a typed 7-line method and run it", _microseconds(lambda: case.passes(compile_unit(unit))), "µs"),
         Row("Open a hole in it", _microseconds(lambda: program.open(place)), "µs"),
-        Row("Run it on 5 elements", _microseconds(lambda: program.passes(case)), "µs"),
+        Row("Run it on 5 elements", _microseconds(lambda: case.passes(program)), "µs"),
         Row(
             "Try one candidate repair", _microseconds(patched), "µs", "parse and compile again", _microseconds(rebuilt)
         ),
+        Row("Run a console program on 4 lines", _microseconds(lambda: console.run_main(world)), "µs"),
     ]
 
 
@@ -101,4 +144,8 @@ def _microseconds(work: Callable[[], object], repeats: int = 1000) -> float:
 
 
 if __name__ == "__main__":
-    show(measure([Path(argument) for argument in sys.argv[1:]]))
+    parser = ArgumentParser()
+    parser.add_argument("exports", type=Path, nargs="*")
+    parser.add_argument("--projects", type=Path, nargs="+", default=())
+    parser.add_argument("--samples", type=Path)
+    show(measure(**vars(parser.parse_args())))

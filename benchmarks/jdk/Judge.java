@@ -7,12 +7,67 @@ import java.util.stream.*;
 import javax.tools.*;
 
 /**
- * Compiles units in memory and calls their first methods. Reads lines of `unit NAME ARITY TEXT` and `call MILLISECONDS
- * VALUES`, with text in hexadecimal, and writes a line of JSON for each unit.
+ * Compiles code in memory and runs it. Reads these lines, with text in hexadecimal, and writes a line of JSON for each
+ * unit or project:
+ *
+ *   unit NAME ARITY TEXT         followed by lines of   call MILLISECONDS VALUES
+ *   project NAME TEXT NAME ...   followed by lines of   main MILLISECONDS CLASS INPUT
  */
+@SuppressWarnings({"deprecation", "removal"})
 public class Judge {
-    record Unit(String className, String method, int arity, String text, List<String> calls) {}
+    /** `name` is that of a unit's class, and the folder of a project's files. A project has no `method`. */
+    record Job(String name, String method, int arity, Map<String, String> files, List<String> runs) {}
 
+    /** Stands for `System.exit`. What is printed after it, as by a `finally`, does not count. */
+    static class Exit extends Error {}
+
+    /** Keeps the code that is judged from changing files, using the network, starting processes or ending this one. */
+    static class Guard extends SecurityManager {
+        volatile String ending;
+        ByteArrayOutputStream printed;
+
+        public void checkPermission(java.security.Permission asked) {
+            boolean changes = asked instanceof FilePermission && !asked.getActions().startsWith("read");
+            if (changes || asked instanceof java.net.SocketPermission) {
+                throw new SecurityException(asked.toString());
+            }
+        }
+
+        public void checkExit(int status) {
+            if (!Thread.currentThread().getName().equals("main")) {
+                ending = ending != null ? ending : "{\"exit\":" + status + "," + printed() + "}";
+                throw new Exit();
+            }
+        }
+
+        String printed() {
+            return "\"printed\":" + json(printed.toString(StandardCharsets.UTF_8));
+        }
+    }
+
+    /** Input that comes a line at a time, as when it is typed. */
+    static class Terminal extends ByteArrayInputStream {
+        Terminal(String typed) {
+            super(typed.getBytes(StandardCharsets.UTF_8));
+        }
+
+        public int read(byte[] into, int start, int most) {
+            int end = pos;
+            while (end < count && buf[end++] != '\n') {}
+            return super.read(into, start, Math.min(most, Math.max(end - pos, 1)));
+        }
+
+        public int available() {
+            return 0;
+        }
+    }
+
+    interface Action {
+        String run() throws ReflectiveOperationException;
+    }
+
+    static final Guard GUARD = new Guard();
+    static final PrintStream ERRORS = System.err;
     static final int BATCH = 400;
     static final List<String> OPTIONS = List.of("-proc:none", "-nowarn", "-Xmaxerrs", "99999", "-XDshould-stop.ifError=FLOW");
     static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
@@ -20,33 +75,53 @@ public class Judge {
 
     public static void main(String[] unused) throws Exception {
         PrintStream answers = System.out;
-        List<Unit> units = new ArrayList<>();
-        for (String line : new String(System.in.readAllBytes(), StandardCharsets.US_ASCII).split("\n")) {
-            String[] words = line.split(" ", 4);
-            if (words[0].equals("unit")) {
-                units.add(new Unit("U" + units.size(), text(words[1]), Integer.parseInt(words[2]), text(words[3]), new ArrayList<>()));
-            } else {
-                units.get(units.size() - 1).calls.add(line.substring("call ".length()));
+        List<Job> jobs = read(new String(System.in.readAllBytes(), StandardCharsets.US_ASCII));
+        System.setSecurityManager(GUARD);
+        for (int start = 0, end; start < jobs.size(); start = end) {
+            end = start + 1; // the classes of two projects may have one name, so only units are compiled together
+            while (end < Math.min(start + BATCH, jobs.size()) && jobs.get(start).method != null && jobs.get(end).method != null) {
+                end++;
             }
-        }
-        for (int start = 0; start < units.size(); start += BATCH) {
-            List<Unit> batch = units.subList(start, Math.min(start + BATCH, units.size()));
             Map<String, String> errors = new HashMap<>();
-            Map<String, ByteArrayOutputStream> classes = compile(batch, errors);
-            for (Unit unit : batch) {
+            Map<String, ByteArrayOutputStream> classes = compile(jobs.subList(start, end), errors);
+            for (Job job : jobs.subList(start, end)) {
                 List<String> results = new ArrayList<>();
-                for (String call : errors.containsKey(unit.className) ? List.<String>of() : unit.calls) {
-                    results.add(run(unit, classes, new ArrayDeque<>(List.of(call.split(" ")))));
+                for (String run : errors.containsKey(job.name) ? List.<String>of() : job.runs) {
+                    Deque<String> words = new ArrayDeque<>(List.of(run.split(" ")));
+                    long milliseconds = Long.parseLong(words.pop());
+                    ClassLoader loader = fresh(classes);
+                    results.add(watch(job.method == null ? main(loader, words) : call(job, loader, words), milliseconds));
                 }
-                answers.println("{\"error\":" + json(errors.get(unit.className)) + ",\"calls\":" + results + "}");
+                answers.println("{\"error\":" + json(errors.get(job.name)) + ",\"calls\":" + results + "}");
             }
         }
         answers.flush();
         Runtime.getRuntime().halt(0);
     }
 
+    static List<Job> read(String input) {
+        List<Job> jobs = new ArrayList<>();
+        for (String line : input.lines().toList()) {
+            String[] words = line.split(" ");
+            String name = "U" + jobs.size();
+            Map<String, String> files = new LinkedHashMap<>();
+            if (words[0].equals("unit")) {
+                files.put(name + ".java", "import java.util.*; import java.io.*; class " + name + " {" + text(words[3]) + "\n}");
+                jobs.add(new Job(name, text(words[1]), Integer.parseInt(words[2]), files, new ArrayList<>()));
+            } else if (words[0].equals("project")) {
+                for (int at = 1; at < words.length; at += 2) {
+                    files.put(text(words[at]), text(words[at + 1]));
+                }
+                jobs.add(new Job(name, null, 0, files, new ArrayList<>()));
+            } else {
+                jobs.get(jobs.size() - 1).runs.add(line.split(" ", 2)[1]);
+            }
+        }
+        return jobs;
+    }
+
     /** javac writes nothing while any unit has an error, so those are set aside until the rest go through. */
-    static Map<String, ByteArrayOutputStream> compile(List<Unit> units, Map<String, String> errors) {
+    static Map<String, ByteArrayOutputStream> compile(List<Job> jobs, Map<String, String> errors) {
         Map<String, ByteArrayOutputStream> classes = new HashMap<>();
         JavaFileManager memory = new ForwardingJavaFileManager<>(FILES) {
             public JavaFileObject getJavaFileForOutput(Location at, String name, JavaFileObject.Kind kind, FileObject from) {
@@ -59,7 +134,7 @@ public class Judge {
             }
         };
         while (true) {
-            List<JavaFileObject> sources = units.stream().filter(u -> !errors.containsKey(u.className)).map(Judge::source).toList();
+            List<JavaFileObject> sources = jobs.stream().filter(job -> !errors.containsKey(job.name)).flatMap(Judge::sources).toList();
             DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
             if (sources.isEmpty() || JAVAC.getTask(null, memory, found, OPTIONS, null, sources).call()) {
                 return classes;
@@ -67,7 +142,7 @@ public class Judge {
             int before = errors.size();
             for (var diagnostic : found.getDiagnostics()) {
                 if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
-                    errors.putIfAbsent(diagnostic.getSource().getName().substring(1), diagnostic.getMessage(Locale.ROOT));
+                    errors.putIfAbsent(diagnostic.getSource().getName().split("/")[1], diagnostic.getMessage(Locale.ROOT));
                 }
             }
             if (errors.size() == before) {
@@ -76,47 +151,77 @@ public class Judge {
         }
     }
 
-    static JavaFileObject source(Unit unit) {
-        return new SimpleJavaFileObject(URI.create("memory:/" + unit.className), JavaFileObject.Kind.SOURCE) {
-            public CharSequence getCharContent(boolean lenient) {
-                return "import java.util.*; import java.io.*; class " + unit.className + " {" + unit.text + "\n}";
-            }
-        };
+    /** A file's name need not be that of its public class, since exports often rename files. */
+    static Stream<JavaFileObject> sources(Job job) {
+        return job.files.entrySet().stream().map(file -> {
+            URI place = URI.create("memory:/" + job.name + "/" + file.getKey().replaceAll("[^\\w./]", "_"));
+            return new SimpleJavaFileObject(place, JavaFileObject.Kind.SOURCE) {
+                public CharSequence getCharContent(boolean lenient) {
+                    return file.getValue();
+                }
+
+                public boolean isNameCompatible(String name, Kind kind) {
+                    return !name.contains("-info");
+                }
+            };
+        });
     }
 
-    @SuppressWarnings({"deprecation", "removal"})
-    static String run(Unit unit, Map<String, ByteArrayOutputStream> classes, Deque<String> words) throws Exception {
-        ClassLoader fresh = new ClassLoader() { // so that static fields start anew
-            protected Class<?> findClass(String name) {
+    /** So that static fields start anew. */
+    static ClassLoader fresh(Map<String, ByteArrayOutputStream> classes) {
+        return new ClassLoader() {
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                if (!classes.containsKey(name)) {
+                    throw new ClassNotFoundException(name);
+                }
                 byte[] code = classes.get(name).toByteArray();
                 return defineClass(name, code, 0, code.length);
             }
         };
-        Class<?> owner = fresh.loadClass(unit.className);
+    }
+
+    static Action call(Job unit, ClassLoader loader, Deque<String> words) throws Exception {
+        Class<?> owner = loader.loadClass(unit.name);
         Method method = Stream.of(owner.getDeclaredMethods())
             .filter(m -> m.getName().equals(unit.method) && m.getParameterCount() == unit.arity).findFirst().get();
         method.setAccessible(true);
-        long milliseconds = Long.parseLong(words.pop());
         Object[] arguments = Stream.of(method.getGenericParameterTypes()).map(type -> read(type, words)).toArray();
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        System.setOut(new PrintStream(printed, true, StandardCharsets.UTF_8));
+        return () -> {
+            Object result = method.invoke(Modifier.isStatic(method.getModifiers()) ? null : instance(owner), arguments);
+            return "\"result\":" + json(result) + ",\"after\":" + json(arguments);
+        };
+    }
+
+    static Action main(ClassLoader loader, Deque<String> words) throws Exception {
+        Method main = loader.loadClass(text(words.pop())).getDeclaredMethod("main", String[].class);
+        main.setAccessible(true);
+        System.setIn(new Terminal(text(words.pop())));
+        return () -> "\"result\":" + json(main.invoke(null, (Object) new String[0]));
+    }
+
+    static String watch(Action action, long milliseconds) throws InterruptedException {
+        GUARD.ending = null;
+        GUARD.printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(GUARD.printed, true, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(OutputStream.nullOutputStream()));
         String[] answer = {null};
         Thread thread = new Thread(() -> {
             try {
-                Object result = method.invoke(Modifier.isStatic(method.getModifiers()) ? null : instance(owner), arguments);
-                answer[0] = "\"result\":" + json(result) + ",\"after\":" + json(arguments);
+                answer[0] = action.run();
             } catch (ReflectiveOperationException | ExceptionInInitializerError failure) {
-                answer[0] = "\"exception\":" + json(failure.getCause().getClass().getSimpleName());
+                Throwable thrown = failure instanceof InvocationTargetException ? failure.getCause() : failure;
+                answer[0] = "\"exception\":" + json(thrown.getClass().getSimpleName());
             }
         });
         thread.start();
         thread.join(milliseconds);
-        if (thread.isAlive() || answer[0].equals("\"exception\":" + json("OutOfMemoryError"))) {
+        boolean isEndless = thread.isAlive() || ("\"exception\":" + json("OutOfMemoryError")).equals(answer[0]);
+        while (thread.isAlive()) {
             thread.stop();
-            thread.join();
-            return "{\"endless\":true}";
+            thread.join(50);
         }
-        return "{" + answer[0] + ",\"printed\":" + json(printed.toString(StandardCharsets.UTF_8)) + "}";
+        System.setErr(ERRORS);
+        return GUARD.ending != null ? GUARD.ending : isEndless ? "{\"endless\":true}" : "{" + answer[0] + "," + GUARD.printed() + "}";
     }
 
     static Object instance(Class<?> owner) throws ReflectiveOperationException {

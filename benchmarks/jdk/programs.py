@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from kc_core.behaviour import types
 from kc_core.java.units import Unit
 
 _LITERALS = {
@@ -87,6 +86,11 @@ _EFFECTS = (
     *("<$int[]>[<I>] = <S>;", "<$int[]>[<I>] *= <N>;", "<$boolean> &= <boolean>;", "<$StringBuilder>.append(<any>);"),
     *("<$ArrayList<Integer>>.add(<int>);", "<$ArrayList<Integer>>.remove(<S>);", "System.out.println(<any>);"),
 )
+_EXCEPTIONS = (
+    *("Exception", "ArithmeticException", "ConcurrentModificationException", "IllegalArgumentException"),
+    *("IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException", "StringIndexOutOfBoundsException"),
+    *("NegativeArraySizeException", "NullPointerException"),
+)
 _PARAMETERS = {"i": "int", "j": "int", "s": "String", "b": "boolean", "d": "double", "a": "int[]", "c": "char"}
 _HELPERS = """int total = 1;
 int twice(int n) { total++; return n * 2; }
@@ -95,7 +99,7 @@ static long twice(long n) { return n + n; }"""
 
 def generated_units(seed: int, count: int, slips: float = 0.0) -> Iterator[Unit]:
     for number in range(count):
-        if unit := Unit.parse(_Writer(Random(f"{seed} {number}"), slips).method()):  # a few slips break the syntax
+        if unit := Unit.parse(MethodWriter(Random(f"{seed} {number}"), slips).method()):  # a few slips break the syntax
             yield unit
 
 
@@ -107,13 +111,13 @@ def mutated(unit: Unit, donor: Unit, random: Random) -> Unit | None:
     return Unit.parse(f"{unit.text[: old.start]} {new} {unit.text[old.end :]}")
 
 
-class _Writer:
-    def __init__(self, random: Random, slips: float) -> None:
+class MethodWriter:
+    def __init__(self, random: Random, slips: float, results: Sequence[str] = tuple(_LITERALS)) -> None:
         self.random = random
         self.slips = slips
         self.scope = dict(_PARAMETERS)
         self.names = 0
-        self.returns = random.choice(list(_LITERALS))
+        self.returns = random.choice(results)
 
     def method(self) -> str:
         parameters = ", ".join(f"{java_type} {name}" for name, java_type in _PARAMETERS.items())
@@ -236,7 +240,7 @@ class _Writer:
 
     def attempt(self, depth: int, jumps: tuple[str, ...]) -> str:
         text = f"try {self.block(depth, jumps)}"
-        for exception in self.random.sample(sorted(types.EXCEPTIONS - {"IOException"}), 1 + self.slipped(20)):
+        for exception in self.random.sample(_EXCEPTIONS, 1 + self.slipped(20)):
             self.names += 1
             caught = self.random.choice((exception, "RuntimeException"))
             text += f" catch ({caught} e{self.names}) {self.block(depth, jumps)}"

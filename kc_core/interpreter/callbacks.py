@@ -44,7 +44,7 @@ def equals(machine: Machine, left: Any, right: Any) -> bool:
     if left is None:
         return right is None
     if isinstance(left, str):
-        return left == right
+        return isinstance(right, str) and left == right
     if type(left) is int:
         return type(right) is int and left == right
     return bool(machine.classes.method(left, "equals(Object)")(machine, left, right))
@@ -67,7 +67,8 @@ def compare(machine: Machine, left: Any, right: Any) -> int:
 def iterate(machine: Machine, iterable: Any) -> Iterator[Any]:
     """The elements of any Iterable. A Native with an `__iter__` is gone through by that, which is quicker."""
     if hasattr(iterable, "__iter__"):
-        return iter(iterable)
+        elements: Iterator[Any] = iter(iterable)
+        return elements
     return _drain(machine, call(machine, iterable, "iterator()"))
 
 

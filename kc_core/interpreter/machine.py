@@ -68,7 +68,7 @@ class Machine:
 
     def __init__(self) -> None:
         self.bodies: Bodies = {}
-        self.statics: dict[object, Any] = {}  # by field; a class is a key too, once its initialisation has begun
+        self.statics: dict[Any, Any] = {}  # by field; a class is a key too, once its initialisation has begun
         self.node: Node | None = None  # the call of the library that is running
         self.state: dict[str, Any] = {}  # the library's own, such as buffered input; emptied before each run
         self.output: list[str] = []

@@ -4,7 +4,7 @@
     "add/1"             any other overload with one parameter
     "add"               any other overload
     "new(int)"          a constructor, in any of the three forms; it returns the object
-    ".out"              a static field that is not a constant
+    ".out"              a field that is not a constant; it takes no arguments
 
 A function takes the Machine, then the receiver unless it is static, then the arguments, converted to the parameters'
 types and boxed where those are classes. It returns a value of the declared type, and None for `void`. An entry of None

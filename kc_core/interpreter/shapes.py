@@ -41,3 +41,8 @@ def fits_in_example(java_type: Type) -> bool:
 def none_first(key: Value) -> tuple[bool, Value]:
     """The order of a set's or a map's keys."""
     return key is not None, key
+
+
+def is_plain_data(java_type: Type) -> bool:
+    """Whether its values are immutable ones or arrays of them, and so lead to no object's fields or methods."""
+    return is_plain_data(java_type.element) if java_type.is_array else is_immutable(java_type)

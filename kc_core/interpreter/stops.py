@@ -11,6 +11,8 @@ from kc_core.java.syntax import Node
 class Interrupted(Exception):
     """Running code stopped without a result. The interpreter fills in a `node` that the library leaves out."""
 
+    call: Node | None = None  # the outermost call that it has left so far
+
     def __init__(self, detail: str = "", node: Node | None = None) -> None:
         self.detail = detail
         self.node = node

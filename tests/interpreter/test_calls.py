@@ -1,8 +1,9 @@
 import msgspec
 import pytest
 
-from kc_core.behaviour.program import compile_unit
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.units import Signature, Unit
+from kc_core.problems.calls import CallCase
 from kc_core.problems.examples import Example, agrees, describe
 from kc_core.problems.notation import ExampleError, java_literal, parse_call, parse_value
 
@@ -10,7 +11,7 @@ from kc_core.problems.notation import ExampleError, java_literal, parse_call, pa
 def judged(text, example):
     program = compile_unit(Unit.parse(text))
     outcome = program.run(example.arguments)
-    assert program.passes(program.case(example)) == agrees(program.signature, example, outcome)
+    assert CallCase(program.signature, example).passes(program) == agrees(program.signature, example, outcome)
     return program.signature, example, outcome
 
 

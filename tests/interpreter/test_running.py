@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
+from kc_core.interpreter.program import WouldNotCompile, compile_unit
 from kc_core.java.units import Unit
-from tests.behaviour import snippets
-from tests.behaviour.snippets import checked_unit, unit_of, value_unit
+from tests.interpreter import snippets
+from tests.interpreter.snippets import checked_unit, unit_of, value_unit
 
 
 def run(body, *arguments, head="int f(int n)", **options):
@@ -41,31 +41,27 @@ def test_refuses_what_javac_does(body):
         "return inherited;",
         "return elsewhere(n);",
         "return (int) (Math.random() * n);",
-        "return new Scanner(System.in).nextInt();",
-        'new java.io.File("a").delete(); return 0;',
         "System.exit(0); return 0;",
-        "Runnable r = () -> { }; return 0;",
-        "Object o = n; return 0;",
-        "Set<Double> numbers = new HashSet<>(); return 0;",
         "return size; } int size; W(int size) { this.size = size;",
         "return size; } int size; void other() {",
     ],
 )
 def test_does_not_run_what_it_cannot_know(body):
-    with pytest.raises(Unsupported):
-        compile_unit(unit_of(body))
+    assert compile_unit(Unit.parse(f"int f(int n) {{ {body} }}", "W")).run([1]).abstained
+
+
+def test_what_is_not_supported_matters_only_where_it_is_reached():
+    program = compile_unit(unit_of("if (n > 0) new Thread().start(); return n;"))
+    assert program.run([0]).result == 0
+    assert program.run([1]).abstained
 
 
 @pytest.mark.parametrize(
     "expression",
     [
         "Integer.valueOf(1000) == Integer.valueOf(1000)",
-        "new int[1]",
-        "2e23",
-        '"É".toLowerCase()',
-        '"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!".matches("(a+)+")',
-        '"a".repeat(5000).matches(".*.*.*.*.*b")',
-        'String.format("%e", 1.0)',
+        'Set.of(1, 2, 3).toString()',
+        'new Object().hashCode()',
     ],
 )
 def test_abstains_while_running(expression):
@@ -112,7 +108,8 @@ def test_values_come_back_as_they_went_in(java_type, value):
 
 def test_printing_is_kept_and_never_stops_the_method():
     outcome = run('System.out.printf("%d%n", n); System.out.println(new int[0]); System.err.print(n); return n;', 2)
-    assert (outcome.result, outcome.printed) == (2, "2\n\ufffd\n")
+    assert outcome.result == 2
+    assert outcome.printed.startswith("2\n[I@\ufffd")
     assert run('for (int i = 0; i < n; i++) System.out.println("x".repeat(999)); return n;', 5000).result == 5000
 
 
@@ -167,18 +164,18 @@ def test_a_result_too_large_to_hand_out_is_not_known():
     assert run(body, 50_000, head="int[][] f(int n)").exhausted
 
 
-def test_deep_recursion_works_in_any_thread_and_restores_the_limit():
-    limit, body = sys.getrecursionlimit(), "if (n == 0) { return 0; } return 1 + f(n - 1);"
+def test_deep_recursion_works_in_any_thread_and_leaves_the_limit_alone(monkeypatch):
+    monkeypatch.delattr(sys, "setrecursionlimit")
+    body = "if (n == 0) { return 0; } return 1 + f(n - 1);"
     with ThreadPoolExecutor(1) as pool:
         deep, runaway = pool.map(lambda n: run(body, n), (10_000, -1))
     assert (deep.result, runaway.exception) == (10_000, "StackOverflowError")
-    assert sys.getrecursionlimit() == limit
 
 
 @pytest.mark.parametrize("body", ["return " + "(" * 190 + "n" + ")" * 190 + ";", "return n" + " + 0" * 190 + ";"])
 def test_nesting_up_to_the_parsers_limit(body):
     program = compile_unit(unit_of(body))
-    assert program.run([7]).result == program.trace([7])[0].result == 7
+    assert program.run([7]).result == program.traced().run([7]).result == 7
 
 
 def test_a_helper_may_be_called_through_its_class():

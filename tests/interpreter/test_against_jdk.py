@@ -6,17 +6,18 @@ import pytest
 
 from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.judge import compare
-from benchmarks.jdk.library_calls import library_units, mistyped_units
+from benchmarks.jdk.object_programs import generated_projects
 from benchmarks.jdk.programs import generated_units
-from tests.behaviour import snippets
-from tests.behaviour.snippets import checked_unit, unit_of, value_unit
+from benchmarks.jdk.projects import compare_projects
+from tests.interpreter import snippets
+from tests.interpreter.snippets import checked_unit, unit_of, value_unit
 
 
 @pytest.fixture(scope="module", autouse=True)
 def jdk_17():
     version = shutil.which("javac") and subprocess.run(["javac", "--version"], capture_output=True, text=True).stdout
     if not version or not version.startswith("javac 17"):
-        pytest.skip("needs JDK 17, whose behaviour the evaluator follows")
+        pytest.skip("needs JDK 17, whose behaviour the interpreter follows")
 
 
 def agreed(jobs):
@@ -75,13 +76,7 @@ def test_generated_mistakes():
     assert min(counts["run in full"], counts["would not compile"]) > 100
 
 
-def test_every_library_method():
-    random = Random(0)
-    counts = agreed((unit, calls_for(unit, random, 8, nulls=0.03)) for unit in library_units())
-    assert counts["calls"] > 3500
-
-
-def test_library_methods_on_other_types():
-    random = Random(0)
-    counts = agreed((unit, calls_for(unit, random, 3)) for unit in mistyped_units(0, 400))
-    assert min(counts["run in full"], counts["would not compile"]) > 60
+def test_generated_programs_with_objects_and_input():
+    comparison = compare_projects(generated_projects(0, 20))
+    assert not comparison.disagreements, "\n\n".join(comparison.disagreements[:3])
+    assert comparison.counts["calls"] > 100

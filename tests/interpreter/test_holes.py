@@ -1,9 +1,11 @@
 import pytest
 
-from kc_core.behaviour.program import Interrupted, Unsupported, WouldNotCompile, compile_unit
+from kc_core.interpreter.program import Interrupted, Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.syntax import parse_expression, parse_statement
+from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT
+from kc_core.problems.calls import CallCase
 from kc_core.problems.examples import Example
-from tests.behaviour.snippets import unit_of
+from tests.interpreter.snippets import unit_of
 
 SUM = "int total = 0; for (int i = 0; i < n; i++) { total += i; } return total;"
 
@@ -36,6 +38,8 @@ def patch(hole, text):
         ("return n == 0 ? 0 : 1 + f(n - 1);", "1", "2", 8),
         ("return g(n); } int g(int k) { return k + 1;", "k + 1", "k + 2", 6),
         ("return start + n; } int start = 1; void g() {", "1", "5", 9),
+        ("return K * n; } static final int J = 2, K = J + 1; void g() {", "2", "5", 24),
+        ("return List.of(n).stream().map(k -> k + 1).findFirst().get();", "k + 1", "k * n", 16),
         ("return switch (n) { case 4 -> 7; default -> 0; };", "7", "'a'", 97),
     ],
 )
@@ -45,15 +49,15 @@ def test_a_patch_changes_only_the_opened_program(body, old, new, result):
     assert hole.program.run([4]) == before
     patch(hole, new)
     assert hole.program.run([4]).result == result
-    assert hole.program.passes(program.case(Example((4,), result)))
+    assert CallCase(program.signature, Example((4,), result)).passes(hole.program)
     assert program.run([4]) == before
 
 
 def test_a_hole_knows_its_type_and_scope():
     _, hole = opened(SUM, "i < n")
-    assert (hole.type, hole.variables) == ("boolean", {"n": "int", "total": "int", "i": "int"})
+    assert (hole.type, hole.variables) == (BOOLEAN, {"n": INT, "total": INT, "i": INT})
     _, hole = opened(SUM, "return total;")
-    assert (hole.type, hole.variables) == (None, {"n": "int", "total": "int"})
+    assert (hole.type, hole.variables) == (None, {"n": INT, "total": INT})
 
 
 @pytest.mark.parametrize("text", ["1.5", "i", "total == 1", "break;", "int total = 1;"])
@@ -85,9 +89,9 @@ def test_expressions_run_later_on_snapshots():
     hole.code = lambda frame: frames.append(frame.copy()) or hole.original(frame)
     hole.program.run([2])
     hole.program.refuel(10)
-    assert list(map(hole.compile(parse_expression("total + i"), "int"), frames)) == [0, 1, 3]
+    assert list(map(hole.compile(parse_expression("total + i"), INT), frames)) == [0, 1, 3]
     with pytest.raises(Interrupted):
-        hole.compile(parse_expression("n / i"), "int")(frames[0])
+        hole.compile(parse_expression("n / i"), INT)(frames[0])
     with pytest.raises(Interrupted):
         hole.compile(parse_statement("while (true) { }"))(frames[0])
 
@@ -108,47 +112,49 @@ def test_expressions_run_later_on_snapshots():
 )
 def test_an_unassigned_variable_fails_the_case(java_type, value, use):
     program, hole = opened(f"{java_type} x; x = {value}; return {use};", f"x = {value};")
-    case = program.case(Example((0,), program.run([0]).result))
-    assert hole.program.passes(case)
+    case = CallCase(program.signature, Example((0,), program.run([0]).result))
+    assert case.passes(hole.program)
     patch(hole, ";")
-    assert not hole.program.passes(case)
+    assert not case.passes(hole.program)
     assert hole.program.run([0]).abstained
 
 
 @pytest.mark.parametrize("body", ["return null;", "return g(); } String g() { return null;"])
 def test_falling_off_the_end_fails_the_case(body):
     program, hole = opened(body, "return null;", "String f()")
-    case = program.case(Example((), None))
-    assert hole.program.passes(case)
+    case = CallCase(program.signature, Example((), None))
+    assert case.passes(hole.program)
     patch(hole, ";")
-    assert not hole.program.passes(case)
+    assert not case.passes(hole.program)
 
 
 def test_a_case_can_be_used_again_after_code_changed_its_array():
     program = compile_unit(unit_of("return ++a[0];", "int f(int[] a)"))
-    case = program.case(Example(([1],), 2))
-    assert [program.passes(case), program.passes(case)] == [True, True]
+    case = CallCase(program.signature, Example(([1],), 2))
+    assert [case.passes(program), case.passes(program)] == [True, True]
 
 
 def test_passes_with_deep_recursion_and_within_a_budget():
     program = compile_unit(unit_of("return n == 0 ? 0 : 1 + f(n - 1);"))
-    case = program.case(Example((2000,), 2000))
-    assert program.passes(case, steps=2000)
+    case = CallCase(program.signature, Example((2000,), 2000))
+    assert case.passes(program, steps=2000)
     assert program.steps_used == 2000
-    assert not program.passes(case, steps=1999)
+    assert not case.passes(program, steps=1999)
 
 
 def test_trace_gives_what_ran_and_the_branches_taken():
     program = compile_unit(unit_of("if (n > 0 && n < 9) { return 1 + 2; } return -n;"))
-    outcome, reached, branches = program.trace([4])
+    traced = program.traced()
+    outcome, reached, branches = traced.run([4]), traced.reached, traced.branches
     assert outcome.result == 3
     assert {"return 1 + 2;", "1", "2", "9"} <= {node.text for node in reached}
     assert "return -n;" not in {node.text for node in reached}
     assert {("n > 0", True), ("n < 9", True)} <= {(node.text, truth) for node, truth in branches}
-    assert {node.text for node, _ in program.trace([0])[2]} == {"n > 0", "n > 0 && n < 9", "(n > 0 && n < 9)"}
+    traced.run([0])
+    assert {node.text for node, _ in branches} == {"n > 0", "n > 0 && n < 9", "(n > 0 && n < 9)"}
 
 
 def test_type_of():
     program = compile_unit(unit_of("return (int) (n * 2.0 + 'a');"))
-    assert [program.type_of(find(program, text)) for text in ("n * 2.0", "'a'")] == ["double", "char"]
+    assert [program.type_of(find(program, text)) for text in ("n * 2.0", "'a'")] == [DOUBLE, CHAR]
     assert program.type_of(program.unit.entry) is None

@@ -1,4 +1,4 @@
-"""Code with what Java does with it. The evaluator and the JDK are both held to these tables."""
+"""Code with what Java does with it. The interpreter and the JDK are both held to these tables."""
 
 from kc_core.java.units import Unit
 

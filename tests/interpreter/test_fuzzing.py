@@ -1,4 +1,4 @@
-"""Whatever the code, the evaluator gives an outcome or a rejection, and never an error of its own."""
+"""Whatever the code, the interpreter gives an outcome or a rejection, and never an error of its own."""
 
 from collections import Counter
 from contextlib import suppress
@@ -6,10 +6,11 @@ from random import Random
 
 from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.programs import generated_units, mutated
-from kc_core.behaviour.program import Rejected, compile_unit
+from kc_core.interpreter.program import Rejected, compile_unit
 from kc_core.java.syntax import parse_expression, parse_statement
+from kc_core.problems.calls import CallCase
 from kc_core.problems.examples import Example, describe
-from tests.behaviour import snippets
+from tests.interpreter import snippets
 
 STEPS = 2000
 
@@ -32,7 +33,8 @@ def test_mutated_code(rounds=6000, seed=0):
                 program = compile_unit(unit)
                 (arguments,) = calls_for(unit, random, 1)
                 outcome = program.run(arguments, STEPS)
-                assert program.trace(arguments, STEPS)[0] == outcome, unit.text
+                assert program.traced().run(arguments, STEPS) == outcome, unit.text
+                assert program.recorded().run(arguments, STEPS) == outcome, unit.text
                 assert describe(unit.signature, Example(tuple(arguments), None), outcome)
                 seen["ran"] += 1
     assert seen["ran"] > rounds / 20
@@ -45,7 +47,7 @@ def test_random_patches(count=60, seed=0):
             program = compile_unit(unit)
             (arguments,) = calls_for(unit, random, 1)
             outcome = program.run(arguments, STEPS)
-            case = program.case(Example(tuple(arguments), outcome.result))
+            case = CallCase(unit.signature, Example(tuple(arguments), outcome.result))
             places = [node for node in unit.root.walk() if program.can_open(node)]
             for place in random.sample(places, min(12, len(places))):
                 with suppress(Rejected):
@@ -63,6 +65,6 @@ def try_patches(hole, places, arguments, outcome, case, random):
         with suppress(Rejected):
             if fragment:
                 hole.code = hole.compile(fragment)
-                assert not hole.program.passes(case, STEPS) or hole.program.run(arguments, STEPS).returned
+                assert not case.passes(hole.program, STEPS) or hole.program.run(arguments, STEPS).returned
                 tried += 1
     return tried

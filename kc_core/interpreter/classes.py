@@ -1,0 +1,338 @@
+"""Classes while a program runs: where their fields lie, what a virtual call runs, and their initialisation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import Any
+
+from kc_core.interpreter import natives, records
+from kc_core.interpreter.library import CLASSES
+from kc_core.interpreter.machine import Code, Machine
+from kc_core.interpreter.routines import Routine
+from kc_core.interpreter.stops import Abstained, Thrown
+from kc_core.interpreter.values import (
+    Array,
+    Byte,
+    Character,
+    Class,
+    EnumConstant,
+    Float,
+    Function,
+    Instance,
+    Lambda,
+    Long,
+    MaybeNewString,
+    NewString,
+    Short,
+    Throwable,
+    default_value,
+)
+from kc_core.java.declared import ClassSymbol, MethodSymbol, VariableSymbol
+from kc_core.java.hierarchy import Hierarchy
+from kc_core.java.libraries import in_java_base, is_library_class, library_class
+from kc_core.java.syntax import Node
+from kc_core.java.typed import TypedTree
+from kc_core.java.types import PRIMITIVES, Type, without_package
+
+_BUILT_IN: dict[type, str] = {
+    **dict.fromkeys((str, NewString, MaybeNewString), "String"),
+    **{wrapper: wrapper.__name__ for wrapper in (Byte, Short, Character, Long, Float)},
+    int: "Integer",
+    float: "Double",
+    bool: "Boolean",
+    Class: "Class",
+}
+_JDK = Hierarchy()
+
+
+@cache
+def class_key(name: str) -> str:
+    """The `key` of the class with this qualified name."""
+    simple = without_package(name)
+    if is_library_class(name):
+        return simple if in_java_base(simple) == name else name
+    return "." + name
+
+
+def type_key(java_type: Type) -> str:
+    erased = java_type.erasure
+    if erased.is_array:
+        return type_key(erased.element) + "[]"
+    return class_key(erased.name) if erased.kind == "class" else erased.name
+
+
+class ProgramClass(Class):
+    """An object's fields follow its superclass's, and begin with any outer object and captured frame."""
+
+    def __init__(self, symbol: ClassSymbol, typed: TypedTree, above: list[ProgramClass]) -> None:
+        self.ancestry = typed.hierarchy.lineage(symbol)
+        lineage = tuple(class_key(above.name) for above in self.ancestry)
+        super().__init__(lineage[0], symbol.simple_name, symbol.binary_name, lineage)
+        self.symbol = symbol
+        self.typed = typed
+        self.parent = parent = next((cls for cls in above if not cls.symbol.is_interface), None)
+        self._above = above  # its direct supertypes, of those that are the program's
+        self.entries: dict[MethodSymbol, Callable[[list[Any], Node | None], Any]] = {}  # the table of virtual calls
+        self.defaults: list[Any] = [*parent.defaults] if parent else []
+        self.outer_slot = self._add(None) if symbol.has_outer_instance else -1
+        self.frame_slot = self._add(None) if symbol.is_local else -1
+        fields = [field for field in symbol.fields.values() if not field.is_static]
+        self.slots = {field: self._add(default_value(field.type.name)) for field in fields}
+        self.static_defaults = {f: default_value(f.type.name) for f in symbol.fields.values() if f.is_static}
+        self.kind = Throwable if "Throwable" in lineage else EnumConstant if "Enum" in lineage else Instance
+
+    def _add(self, default: Any) -> int:
+        self.defaults.append(default)
+        return len(self.defaults) - 1
+
+    @cached_property
+    def initialised_first(self) -> list[ProgramClass]:
+        """The superclass, and then the interfaces that have default methods."""
+        if self.symbol.is_interface:
+            return []
+        return [*([self.parent] if self.parent else []), *self._interfaces_with_code()]
+
+    def _interfaces_with_code(self) -> Iterator[ProgramClass]:
+        for interface in self._above:
+            if interface.symbol.is_interface:
+                yield from interface._interfaces_with_code()
+                methods = (method for named in interface.symbol.methods.values() for method in named)
+                if any(not method.is_static and not method.is_abstract for method in methods):
+                    yield interface
+
+    @cached_property
+    def has_static_code(self) -> bool:
+        """Whether it could matter when the class is initialised."""
+        is_computed = any(field.initialiser and field.constant is None for field in self.static_defaults)
+        has_block = any(member.kind == "static_initializer" for member in self.symbol.members)
+        return is_computed or has_block or any(cls.has_static_code for cls in self.initialised_first)
+
+    @cached_property
+    def has_instance_code(self) -> bool:
+        return any(field.initialiser for field in self.slots) or any(m.kind == "block" for m in self.symbol.members)
+
+
+class ClassTable:
+    """The classes of a program, of the tests that are linked to it, and of the JDK."""
+
+    def __init__(self, machine: Machine, compile_body: Callable[[Routine], Code]) -> None:
+        self.machine = machine
+        self.unknown_fields: dict[VariableSymbol, str] = {}  # why their values cannot be known
+        self._compile = compile_body
+        self._trees: dict[ClassSymbol, TypedTree] = {}
+        self._symbols: dict[str, ClassSymbol] = {}
+        self._owners: dict[Node, ClassSymbol] = {}  # of each member
+        self._classes: dict[ClassSymbol, ProgramClass] = {}
+        self._routines: dict[object, Routine] = {}
+
+    def add(self, typed: TypedTree) -> None:
+        for symbol in typed.classes.values():
+            self._trees.setdefault(symbol, typed)
+            self._symbols[class_key(symbol.name)] = symbol
+            self._owners |= dict.fromkeys(symbol.members, symbol)
+            self._owners |= {field.initialiser: symbol for field in symbol.enum_constants if field.initialiser}
+
+    def program_class(self, symbol: ClassSymbol) -> ProgramClass:
+        found = self._classes.get(symbol)
+        if found is None:
+            typed = self._trees.get(symbol)
+            if typed is None:
+                raise Abstained(f"the class {symbol.simple_name} is not part of the program")
+            supertypes = map(typed.hierarchy.symbol, symbol.supertypes)
+            above = [self.program_class(each) for each in supertypes if each and not each.is_library]
+            found = self._classes[symbol] = ProgramClass(symbol, typed, above)
+        return found
+
+    def routine(self, method: MethodSymbol) -> Routine:
+        return self._routines.get(method) or self._new_routine(method, method.owner, method, method.is_static)
+
+    def initialiser(self, owner: ClassSymbol, is_static: bool) -> Routine:
+        key = owner, is_static
+        return self._routines.get(key) or self._new_routine(key, owner, None, is_static)
+
+    def _new_routine(self, key: object, owner: ClassSymbol, method: MethodSymbol | None, is_static: bool) -> Routine:
+        typed = self.program_class(owner).typed
+        routine = self._routines[key] = Routine(self.machine, typed, owner, method, is_static, self._compile)
+        return routine
+
+    def routine_at(self, node: Node) -> Routine | None:
+        """The one whose text holds the node."""
+        member = next((above for above in node.ancestors() if above in self._owners), None)
+        if member is None and node.kind == "block" and node in self._owners:
+            member = node
+        if member is None:
+            return None
+        owner = self._owners[member]
+        typed = self._trees[owner]
+        if member.kind in ("field_declaration", "constant_declaration"):
+            field = typed.variable(member["declarator"]["name"])
+            return self.initialiser(owner, field.is_static) if field else None
+        if member.kind in ("block", "static_initializer", "enum_constant"):
+            return self.initialiser(owner, member.kind != "block")
+        method = typed.method(member)
+        return self.routine(method) if method else None
+
+    def initialise(self, cls: ProgramClass) -> None:
+        """Gives its static fields their first values, unless that has begun in this run."""
+        statics = self.machine.statics
+        if cls in statics:
+            return
+        statics[cls] = True
+        statics.update(cls.static_defaults)
+        for earlier in cls.initialised_first:
+            self.initialise(earlier)
+        try:
+            self.initialiser(cls.symbol, True).enter([], None)
+        except Thrown as thrown:
+            for field in cls.static_defaults:  # any later use of them abstains
+                del statics[field]
+            cause = self.exception(thrown)
+            if "Error" in cause.cls.supertypes:
+                raise
+            error = Throwable(self.named("ExceptionInInitializerError"), [])
+            error.cause, error.node = cause, thrown.node
+            raise Thrown.of(error) from None
+
+    def static_value(self, field: VariableSymbol) -> Any:
+        assert field.owner
+        self.initialise(self.program_class(field.owner))
+        if field not in self.machine.statics:
+            raise Abstained("a class is used after its initialisation failed")
+        return self.machine.statics[field]
+
+    def constants(self, cls: Class) -> list[Any]:
+        if not isinstance(cls, ProgramClass):
+            raise Abstained(f"the constants of {cls.simple_name} are not known")
+        return [self.static_value(field) for field in cls.symbol.enum_constants]
+
+    def named(self, key: str) -> Class:
+        symbol = self._symbols.get(key)
+        return self.program_class(symbol) if symbol else library_runtime_class(key)
+
+    def of(self, value: Any) -> Class:
+        if isinstance(value, Instance):
+            return value.cls
+        if isinstance(value, Array):
+            return library_runtime_class(value.element + "[]")
+        if isinstance(value, Class):
+            return library_runtime_class("Class")
+        if type(value) is Lambda:
+            return self.named(value.interface)
+        return library_runtime_class(_BUILT_IN.get(type(value)) or value.java_class)
+
+    def is_instance(self, value: Any, key: str) -> bool:
+        """For a value that is not null."""
+        if not (key.endswith("[]") and isinstance(value, Array)):
+            return key in self.of(value).supertypes
+        held, wanted = value.element, key[:-2]
+        while held.endswith("[]") and wanted.endswith("[]"):
+            held, wanted = held[:-2], wanted[:-2]
+        return held == wanted or (default_value(held) is None and wanted in self.named(held).supertypes)
+
+    def exception(self, thrown: Thrown) -> Throwable:
+        if thrown.value is None:
+            thrown.value = value = Throwable(self.named(thrown.name), [])
+            value.node = thrown.node
+            if thrown.message is ...:
+                value.is_message_known = False
+            else:
+                value.message = thrown.message
+        return thrown.value
+
+    def method(self, receiver: Any, signature: str) -> Function:
+        cls = self.of(receiver)
+        if type(receiver) is Lambda and self._is_abstract(cls, signature):
+            return _call_lambda
+        found = cls.methods.get(signature)
+        if found is None:
+            found = cls.methods[signature] = self._find(cls, signature)
+        return found
+
+    def is_overridden(self, receiver: Any, signature: str) -> bool:
+        return self.method(receiver, signature) is not natives.find(CLASSES, ("Object",), signature)
+
+    def entry(self, cls: ProgramClass, method: MethodSymbol) -> Callable[[list[Any], Node | None], Any] | None:
+        """What enters the program's own code for a virtual call of `method`, if that is what runs."""
+        found = cls.entries.get(method)
+        if found is None:
+            target = cls.typed.hierarchy.implementation(cls.symbol, method)
+            if target and not target.is_abstract and not target.owner.is_library:
+                found = cls.entries[method] = self.routine(target).enter
+        return found
+
+    def _find(self, cls: Class, signature: str) -> Function:
+        if isinstance(cls, ProgramClass):
+            declared = _declared_in(cls.ancestry, signature)
+            if declared and (enter := self.entry(cls, declared)):
+                return _as_function(enter)
+            if cls.symbol.kind == "record" and signature in records.METHODS:
+                return records.method(signature, [(field, cls.slots[field]) for field in cls.symbol.components])
+        if signature == "compareTo(Object)" and "Comparable" not in cls.supertypes:
+            raise Thrown("ClassCastException", f"{cls.simple_name} is not Comparable")
+        found = natives.find(CLASSES, cls.lineage, signature)
+        if found is None:
+            raise Abstained(f"{cls.simple_name}.{signature} is not supported")
+        return found
+
+    def _is_abstract(self, interface: Class, signature: str) -> bool:
+        if signature in ("equals(Object)", "hashCode()", "toString()"):
+            return False
+        if not isinstance(interface, ProgramClass):
+            return _is_abstract_in_library(interface, signature)
+        declared = _declared_in(interface.ancestry, signature)
+        target = declared and interface.typed.hierarchy.implementation(interface.symbol, declared)
+        return declared is not None and (target is None or target.is_abstract)
+
+
+@cache
+def library_runtime_class(key: str) -> Class:
+    """Of a library's class or of an array. Nothing in it depends on the program, so all programs share it."""
+    if key.endswith("[]"):
+        simple = without_package(key.lstrip("."))
+        return Class(key, simple, _descriptor(key), (key, "[]", "Cloneable", "Serializable", "Object"))
+    name, symbol = in_java_base(key) or key, _library_symbol(key)
+    if symbol is None:
+        return Class(key, key.rpartition(".")[2], name, (key, "Object"))
+    lineage = dict.fromkeys([*(class_key(above.name) for above in _JDK.lineage(symbol)), "Object"])
+    return Class(key, symbol.simple_name, symbol.binary_name, tuple(lineage))
+
+
+def _descriptor(key: str) -> str:
+    """As the JVM names a type within an array's name."""
+    if key.endswith("[]"):
+        return "[" + _descriptor(key[:-2])
+    if key in PRIMITIVES:
+        return {"long": "J", "boolean": "Z"}.get(key, key[0].upper())
+    return f"L{key[1:] if key.startswith('.') else library_runtime_class(key).binary_name};"
+
+
+def _library_symbol(key: str) -> ClassSymbol | None:
+    return library_class(in_java_base(key) or key)
+
+
+@cache
+def _is_abstract_in_library(interface: Class, signature: str) -> bool:
+    symbol = _library_symbol(interface.key)
+    declared = _declared_in(_JDK.lineage(symbol), signature) if symbol else None
+    return declared is not None and declared.is_abstract
+
+
+def _declared_in(ancestry: list[ClassSymbol], signature: str) -> MethodSymbol | None:
+    name = signature.partition("(")[0]
+    methods = (method for above in ancestry for method in above.methods.get(name, ()))
+    return next((method for method in methods if method.key == signature and not method.is_static), None)
+
+
+def _call_lambda(machine: Machine, receiver: Lambda, *arguments: Any) -> Any:
+    return receiver.function(*arguments)
+
+
+def _as_function(enter: Callable[[list[Any], Node | None], Any]) -> Function:
+    def function(machine: Machine, *arguments: Any) -> Any:
+        node = machine.node
+        result = enter(list(arguments), node)
+        machine.node = node
+        return result
+
+    return function

@@ -1,0 +1,1 @@
+"""Turns the typed tree into closures: a rule for each kind of node."""
