@@ -16,11 +16,11 @@ import msgspec
 import typer
 
 from benchmarks.timing import Row, show
-from kc_core.behaviour.program import compile_unit
 from kc_core.course.corpus import build_corpus
 from kc_core.exports.reader import read_export
 from kc_core.hints.repair.guidance import Guidance, guidance_for
 from kc_core.hints.repair.search import search
+from kc_core.interpreter.program import compile_unit
 from kc_core.model.folder import load_model
 from kc_core.model.ranker import UNTRAINED, Ranker, ranker_of
 from kc_core.training.ranker.faults import Fault, failed_attempts

@@ -15,8 +15,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from kc_core.java.project import Project
-
 from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.judge import Comparison, compare
 from benchmarks.jdk.object_programs import generated_projects
@@ -27,6 +25,7 @@ from kc_core.exports.reader import read_export
 from kc_core.files import decode
 from kc_core.interpreter.program import World, compile_unit
 from kc_core.java.outline import outline
+from kc_core.java.project import Project
 from kc_core.java.survey import survey
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from kc_core.java.project import Project
-
 from benchmarks.jdk.inputs import Inputs
 from kc_core.interpreter.shapes import BUILDER, fits_in_example, shape_of
 from kc_core.java.declared import ClassSymbol, MethodSymbol
+from kc_core.java.project import Project
 from kc_core.java.types import OBJECT, STRING, VOID, Type, boxed, is_immutable, substitute, unboxed
 from kc_core.problems.notation import java_literal
 
@@ -79,7 +78,8 @@ class _Writer:
             return self._object(self.classes[java_type.name], depth)
         shape = shape_of(java_type)
         if shape == "scalar" and is_immutable(java_type):
-            return f"({_spelled(java_type)}) ({unboxed(java_type)}) ({java_literal(self.inputs.value(java_type), java_type)})"
+            literal = java_literal(self.inputs.value(java_type), java_type)
+            return f"({_spelled(java_type)}) ({unboxed(java_type)}) ({literal})"
         if java_type is BUILDER or shape in ("scalar", "map") or (shape == "array" and "<" in str(java_type)):
             return None
         element = java_type.arguments[0]

@@ -42,7 +42,7 @@ _COMMANDS = (
     "System.out.println(new Pair<>(in.nextLine(), o.new Part().twice()));",
     "int k = in.nextInt(); o = new #(k) { int size() { return k + super.size(); } };",
     'int k = o.size(); Named named = () -> "k" + k; System.out.println(named.title());',
-    "switch (Size.valueOf(in.next())) { case S: #.made++; case M: System.out.println(#.made); break; default: o = null; }",
+    'switch (Size.valueOf(in.next())) { case S: #.made++; case M: Log.of("m", #.made); break; default: o = null; }',
     "Object[] row = new #[1]; row[0] = o; System.out.println(row[0]);",
     "System.out.println(new Work().f(in.nextInt(), o.size(), o.name(), true, 1.5, new int[] {1, 2, 3}, 'c') + \"\");",
 )
@@ -70,7 +70,7 @@ def _class(random: Random, index: int) -> str:
         f'public String name() {{ return "{name}" + {f"{above}name()" if index else "made"}; }}',
         f"int change(int k) {{ if ({number()} > 20) throw new Refusal(k); try {{ return {number()}; }} "
         f"finally {{ n += {f'{above}change(k - 1)' if index else 1}; }} }}",
-        f'public String toString() {{ return getClass().getSimpleName() + ":" + size() + "/" + n; }}',
+        'public String toString() { return getClass().getSimpleName() + ":" + size() + "/" + n; }',
         f'{{ Log.of("{name} block ", size()); }}',
     ]
     members = [member for member in optional if not index or random.random() < 0.6]

@@ -11,8 +11,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from kc_core.java.project import Project
-
 from benchmarks.jdk.drivers import drivers_for
 from benchmarks.jdk.inputs import Inputs
 from benchmarks.jdk.judge import MILLISECONDS, Comparison, ask_jdk, ends_alike, hexadecimal
@@ -21,6 +19,7 @@ from kc_core.interpreter.program import Program, compile_unit
 from kc_core.interpreter.values import array_class
 from kc_core.interpreter.world import ReadKind, World
 from kc_core.java.declared import MethodSymbol
+from kc_core.java.project import Project
 from kc_core.java.rejections import Rejected, WouldNotCompile
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from kc_core.behaviour.program import compile_unit
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.units import Unit
+from kc_core.problems.calls import CallCase
 from kc_core.problems.examples import Example
 from kc_core.problems.notation import parse_call, parse_value
 
@@ -66,7 +67,8 @@ class Exercise:
 def score(exercise: Exercise, code: str) -> float:
     """The share of the exercise's tests that the code passes when it is run."""
     program = compile_unit(_unit(code))
-    return sum(program.passes(program.case(example)) for example in exercise.examples) / len(exercise.examples)
+    cases = [CallCase(program.signature, example) for example in exercise.examples]
+    return sum(case.passes(program) for case in cases) / len(cases)
 
 
 @cache

@@ -9,8 +9,8 @@ from functools import cache
 
 from kc_core.exports.people import name_forms
 from kc_core.exports.submissions import Export, Person, Submission
+from kc_core.java.grammar import LANGUAGE
 from kc_core.java.libraries import is_library_name
-from kc_core.java.syntax import LANGUAGE
 
 SHORTEST_NAME = 3  # letters
 SHORTEST_INSIDE = 6  # a shorter name inside a longer word is chance

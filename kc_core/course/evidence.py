@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from kc_core.behaviour.program import Program, compile_unit
+from kc_core.interpreter.program import Program, compile_unit
 from kc_core.java.patterns import MIN_STORED_STUDENTS
 from kc_core.java.rejections import Rejected
 from kc_core.java.units import Unit

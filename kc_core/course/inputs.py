@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
-from kc_core.behaviour import types
 from kc_core.course.constants import Constants
 from kc_core.course.texts import TextMaker
+from kc_core.interpreter.shapes import fits_in_example, shape_of
+from kc_core.java.libraries import parse_type
+from kc_core.java.types import BOOLEAN, unboxed
 
 Arguments = list[Any]
 
@@ -21,13 +23,12 @@ _SIDES = (1, 2, 2, 2, 3, 3, 3, 4)
 
 def element_type(java_type: str) -> str | None:
     """What an array or a list holds."""
-    name, inner = types.split(java_type)
-    return inner[0] if len(inner) == 1 and name not in types.SETS else None
+    parsed = parse_type(java_type)
+    return str(parsed.element) if shape_of(parsed) in ("array", "list") else None
 
 
 def can_generate(java_type: str) -> bool:
-    inner = types.split(java_type)[1]
-    return all(map(can_generate, inner)) if inner else types.unboxed(java_type) in types.PRIMITIVE | _TEXT
+    return fits_in_example(parse_type(java_type))
 
 
 class InputMaker:
@@ -101,7 +102,8 @@ class InputMaker:
             return self._vary(other, java_type) if random.random() < 0.3 else self._same_shape(other, java_type)
         if sequences and random.random() < 0.6:
             kind, sequence = random.choice(sequences)
-            if types.unboxed(element_type(kind) or "char") == types.unboxed(java_type) and random.random() < 0.7:
+            element = parse_type(element_type(kind) or "char")
+            if unboxed(element) is unboxed(parse_type(java_type)) and random.random() < 0.7:
                 return random.choice(sequence)
             if java_type in WHOLE:
                 return random.randint(0, len(sequence))
@@ -111,13 +113,14 @@ class InputMaker:
 
     def _value(self, java_type: str, inside: bool = False) -> Any:
         random = self._random
-        name, inner = types.split(java_type)
-        if name in types.SETS | types.MAPS:
+        parsed = parse_type(java_type)
+        shape, inner = shape_of(parsed), [str(argument) for argument in parsed.arguments]
+        if shape in ("set", "map"):
             keys = sorted(set(self._sequence(inner[0])))
-            return keys if name in types.SETS else [[key, self._value(inner[1], inside=True)] for key in keys]
+            return keys if shape == "set" else [[key, self._value(inner[1], inside=True)] for key in keys]
         if inner:
             return self._grid(inner[0]) if element_type(inner[0]) else self._sequence(inner[0])
-        if types.unboxed(java_type) == "boolean":
+        if unboxed(parsed) is BOOLEAN:
             return random.random() < 0.5
         if java_type in _CHARACTER:
             return self._texts.character()

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from kc_core.behaviour.program import Code, Hole, Program
 from kc_core.course.evidence import Compiled
 from kc_core.course.oracle import Candidate
 from kc_core.course.selection import Fault
 from kc_core.hints.repair.mutations import mutations_at
+from kc_core.interpreter.program import Code, Hole, Program
 from kc_core.java.edits import apply
 from kc_core.java.layout import is_statement, is_value
 from kc_core.java.rejections import Rejected

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from kc_core.behaviour.program import Rejected, compile_unit
 from kc_core.course.corpus import Corpus, Sample, by_problem
+from kc_core.interpreter.program import Rejected, compile_unit
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value
 from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_store, pattern_of
 from kc_core.java.syntax import Node, unwrap
@@ -62,7 +62,7 @@ def _fragments(samples: Sequence[Sample], bodies: set[str]) -> tuple[Fragment, .
             for node in _pieces(sample.unit):
                 java_type = program.type_of(node) if is_value(node) else STATEMENT
                 if java_type is not None and node.kind != "identifier":
-                    writers[pattern_of(node, sample.unit), java_type].add(sample.submission.student)
+                    writers[pattern_of(node, sample.unit), str(java_type)].add(sample.submission.student)
     return tuple(Fragment(*key, count) for key, count in _shared(writers) if key[0] not in bodies)[:MOST_FRAGMENTS]
 
 

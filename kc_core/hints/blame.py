@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from kc_core.behaviour.program import Program
 from kc_core.hints.repair.acceptance import Edited, compiled
+from kc_core.interpreter.program import Program
 from kc_core.java.edits import Edits
 from kc_core.java.units import Unit
 from kc_core.problems.case import Case, Suite, Verdict

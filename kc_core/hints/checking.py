@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kc_core.behaviour.program import Program, Unsupported, WouldNotCompile, compile_unit
 from kc_core.hints.results import State
 from kc_core.interpreter.outcome import Outcome
+from kc_core.interpreter.program import Program, Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.layout import LOOPS
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem
+from kc_core.problems.calls import CallCase
 from kc_core.problems.examples import Example
 
 _STEPS_ONCE_FAILING = 2000  # the other examples are then only counted
@@ -45,7 +46,7 @@ def check_examples(unit: Unit, problem: Problem | None) -> Checked:
         return Checked(State.PASSES, passed, total, program)
     if unit.is_stub or not failure:
         return Checked(State.NOT_STARTED if unit.is_stub else State.NOT_RUN, total=total)
-    passed = sum(program.passes(program.case(example), _STEPS_ONCE_FAILING) for example in examples)
+    passed = sum(CallCase(unit.signature, example).passes(program, _STEPS_ONCE_FAILING) for example in examples)
     return Checked(State.FAILS, passed, total, program, failure)
 
 
@@ -59,7 +60,7 @@ def simplest_failure(checked: Checked, problem: Problem) -> Failure:
 def _run_until_failure(program: Program, examples: Sequence[Example]) -> tuple[int, Failure | None]:
     passed = 0
     for number, example in enumerate(examples):
-        if program.passes(program.case(example)):
+        if CallCase(program.signature, example).passes(program):
             passed += 1
             continue
         outcome = _settled(example, program.run(example.arguments))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from kc_core.behaviour.program import Program
 from kc_core.hints import findings
 from kc_core.hints.blame import blame, failures_of, telling_edits
 from kc_core.hints.findings import Change, Finding
@@ -15,6 +14,7 @@ from kc_core.hints.repair.acceptance import compiled
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.catalogue import breaches_in
 from kc_core.hints.symptoms import failing_condition
+from kc_core.interpreter.program import Program
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.model import Model

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.hints.places import head, mark, subject, subject_after
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.breach import Breach
 from kc_core.hints.shapes import shape, sketch
 from kc_core.hints.titles import REARRANGEMENTS
+from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.edits import Edits, TextEdit, apply, landing
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit

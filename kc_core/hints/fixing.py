@@ -6,7 +6,6 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kc_core.behaviour.program import Program
 from kc_core.hints.blame import blame, failures_of, telling_edits
 from kc_core.hints.findings import Change
 from kc_core.hints.repair.acceptance import compiled
@@ -15,6 +14,7 @@ from kc_core.hints.repair.mutations import is_one_mutation
 from kc_core.hints.repair.search import Repair, search
 from kc_core.hints.repair.steps import plan_steps
 from kc_core.hints.titles import REARRANGEMENTS
+from kc_core.interpreter.program import Program
 from kc_core.java.edits import Edits, TextEdit, apply
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from kc_core.behaviour.program import Program
 from kc_core.hints import findings
 from kc_core.hints.findings import Finding
 from kc_core.hints.places import node_at, subject
 from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.interpreter.program import Program
 from kc_core.java.units import Unit
 from kc_core.model.model import Model
 from kc_core.problems.case import Suite

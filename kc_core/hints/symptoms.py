@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from kc_core.behaviour.program import Program
+from kc_core.interpreter.program import Program
 from kc_core.problems.calls import CallCase
 from kc_core.problems.case import Case, Suite
 

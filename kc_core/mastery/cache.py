@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 FILES_KEPT = 8
 ENTRIES_KEPT = 100_000  # about twice what 60,000 submissions need
 _CHECKSUM_BYTES = 32
-_ANALYSING_PACKAGES = ("java", "behaviour", "interpreter", "problems", "model", "hints", "mastery")
+_ANALYSING_PACKAGES = ("java", "interpreter", "problems", "interpreter", "problems", "model", "hints", "mastery")
 
 
 def cache_folder() -> Path:

@@ -1,6 +1,6 @@
 """The outcome of an attempt to which the export gives no score."""
 
-from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
+from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.units import Unit
 from kc_core.mastery.attempts import Standing
 from kc_core.model.problems import Problem

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kc_core.behaviour.program import DEFAULT_STEPS, Outcome, Program
+from kc_core.interpreter.program import DEFAULT_STEPS, Outcome, Program
 from kc_core.java.syntax import Node
 
 

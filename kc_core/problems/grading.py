@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kc_core.behaviour.program import DEFAULT_STEPS, Program
+from kc_core.interpreter.program import DEFAULT_STEPS, Program
 from kc_core.problems.case import Case, Result, Source, Suite, Verdict
 
 SUITE_STEPS = 3 * DEFAULT_STEPS  # for all of a suite's cases together; those left over are unknown

@@ -6,9 +6,9 @@ from functools import cache
 
 import javalang
 
-from kc_core.behaviour.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.course.corpus import Corpus, Sample, by_problem
 from kc_core.errors import ExportError
+from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.patterns import MIN_STORED_STUDENTS
 from kc_core.java.units import Unit
 from kc_core.training.recipes import Recipe

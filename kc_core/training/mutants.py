@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from random import Random
 
-from kc_core.behaviour.program import Case, Program, compile_unit
 from kc_core.course.corpus import Sample, by_problem
 from kc_core.course.mutants import mutations
+from kc_core.interpreter.program import Program, compile_unit
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.rejections import Rejected
 from kc_core.java.syntax import Node
@@ -16,6 +16,7 @@ from kc_core.model.features.sann_input import SannInput
 from kc_core.model.features.subtrees import Subtrees
 from kc_core.model.problems import Problem, Problems
 from kc_core.parallel import map_batches
+from kc_core.problems.calls import CallCase
 from kc_core.progress import Progress
 from kc_core.training.lessons import Lesson, changed_tokens, owners_of
 
@@ -59,11 +60,11 @@ def _mutate_batch(tasks: Sequence[_Task]) -> list[list[Lesson]]:
 
 def _mutate(task: _Task) -> list[Lesson]:
     random = Random(f"{task.seed} {task.problem.key}")
-    cases = [Case(task.problem.signature, example) for example in task.problem.examples]
+    cases = [CallCase(task.problem.signature, example) for example in task.problem.examples]
     lessons = []
     for student, unit in task.solutions:
         program = _compiled(unit)
-        if not program or not all(program.passes(case, _STEPS) for case in cases):
+        if not program or not all(case.passes(program, _STEPS) for case in cases):
             continue
         original, choices = Subtrees(unit), list(mutations(unit, program).items())
         texts = [
@@ -72,7 +73,7 @@ def _mutate(task: _Task) -> list[Lesson]:
         ]
         for text in dict.fromkeys([*texts, *_with_parameters_swapped(unit)]):
             if mutant := _compiled(Unit.parse(text, unit.owner)):
-                passes, table = all(mutant.passes(case, _STEPS) for case in cases), Subtrees(mutant.unit)
+                passes, table = all(case.passes(mutant, _STEPS) for case in cases), Subtrees(mutant.unit)
                 faults = () if passes else owners_of(table, changed_tokens(original, table)[1])
                 lessons.append(Lesson(student, SannInput.of(table, task.problem.key, True), not passes, faults, True))
     return lessons

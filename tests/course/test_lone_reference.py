@@ -2,11 +2,11 @@
 
 import pytest
 
-from kc_core.behaviour.program import compile_unit
 from kc_core.course.evidence import Evidence
 from kc_core.course.methods import edits
 from kc_core.course.methods.learner import learn_method
 from kc_core.hints.results import State
+from kc_core.interpreter.program import compile_unit
 from kc_core.model.problems import Problem
 from tests.course.classes import state, unit
 

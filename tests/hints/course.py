@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import product
 
-from kc_core.behaviour.program import compile_unit
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.units import Unit
 from kc_core.model.folder import load_model
 from kc_core.model.manifest import Depth, Manifest

@@ -6,10 +6,10 @@ import pytest
 
 from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.programs import generated_units
-from kc_core.behaviour.program import Rejected, compile_unit
 from kc_core.course.mutants import mutations
 from kc_core.hints.hinter import Hinter
 from kc_core.hints.results import State
+from kc_core.interpreter.program import Rejected, compile_unit
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem

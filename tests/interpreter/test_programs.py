@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from kc_core.java.project import Project
 
 from kc_core.interpreter.program import World, compile_unit
 from kc_core.interpreter.stops import Thrown
+from kc_core.java.project import Project
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
 

@@ -60,8 +60,8 @@ def test_what_is_not_supported_matters_only_where_it_is_reached():
     "expression",
     [
         "Integer.valueOf(1000) == Integer.valueOf(1000)",
-        'Set.of(1, 2, 3).toString()',
-        'new Object().hashCode()',
+        "Set.of(1, 2, 3).toString()",
+        "new Object().hashCode()",
     ],
 )
 def test_abstains_while_running(expression):

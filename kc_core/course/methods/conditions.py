@@ -6,8 +6,8 @@ from itertools import permutations
 from statistics import fmean
 from typing import Any
 
-from kc_core.behaviour.program import compile_unit
 from kc_core.course.inputs import REAL, WHOLE, element_type
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.rejections import Rejected
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import LCSseq
 
-from kc_core.behaviour.program import Program, Rejected, compile_unit
 from kc_core.hints.repair.budget import work_of_unit
 from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.oddities import idle_variables, oddities
 from kc_core.hints.repair.style import braces_for
+from kc_core.interpreter.program import Program, Rejected, compile_unit
 from kc_core.java.edits import Edits, apply, comments, compose, distance, landing, words
 from kc_core.java.layout import SIMPLE_STATEMENTS, operator_of
 from kc_core.java.units import Unit

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from kc_core.behaviour.program import Code, Hole, Program, Rejected
 from kc_core.hints.repair.acceptance import Edited
 from kc_core.hints.repair.budget import work_of_fragment, work_of_unit
 from kc_core.hints.repair.context import Coverage, SearchContext
-from kc_core.hints.repair.ingredients import Ingredient, Scope, type_of
+from kc_core.hints.repair.ingredients import Ingredient, Scope
 from kc_core.hints.repair.patch import Fitness, Mutation, Patch, Traits
 from kc_core.hints.rules.breach import Breach
 from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.interpreter.program import Code, Hole, Program, Rejected
 from kc_core.java.edits import apply, distance, words
 from kc_core.java.layout import is_statement, is_value
-from kc_core.java.libraries import parse_type
 from kc_core.java.syntax import Node, Span, parse_expression, parse_statement
 from kc_core.java.types import Type
 from kc_core.problems.case import Result
@@ -109,7 +108,7 @@ class Location:
         self.candidate = candidate
         self.context = candidate.context
         self.node = node
-        self.type = type_of(node, candidate.program) if is_value(node) else None
+        self.type = candidate.program.type_of(node) if is_value(node) else None
         coverage = candidate.coverage
         self.failing = [number for number in candidate.failing_probes if node in coverage[number].nodes]
         self.passing = [number for number in candidate.passing_probes if node in coverage[number].nodes]
@@ -128,7 +127,7 @@ class Location:
 
     @cached_property
     def scope(self) -> Scope:
-        return tuple((name, parse_type(spelled)) for name, spelled in self.hole.variables.items())
+        return tuple(self.hole.variables.items())
 
     def ingredients(self, java_type: Type | None) -> list[Ingredient]:
         """The values of a type that can be written here, or with None the statements."""
@@ -137,12 +136,12 @@ class Location:
     def compile(self, text: str, java_type: Type | None) -> Code | None:
         """An expression of `java_type`, or else a statement, in this location's scope."""
         hole, compiled = self.hole, self.candidate.compiled
-        key = (text, java_type, hole.method, *[(w, hole.scope[w].slot) for w in words(text) if w in hole.scope])
+        key = (text, java_type, hole.method, *[hole.variables.get(word) for word in words(text)])
         if key not in compiled:
             self.context.budget.spend(work_of_fragment(text))
             fragment = parse_expression(text) if java_type else parse_statement(text)
             try:
-                compiled[key] = hole.compile(fragment, java_type and str(java_type)) if fragment else None
+                compiled[key] = hole.compile(fragment, java_type) if fragment else None
             except Rejected:
                 compiled[key] = None
         return compiled[key]

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kc_core.behaviour.program import Code, Interrupted
 from kc_core.hints.repair.candidate import Location, traits_of
 from kc_core.hints.repair.patch import Mutation, Patch
 from kc_core.hints.repair.predicates import Gains, Predicate, PredicateTable, Probe
 from kc_core.hints.repair.substitutions import Gap, actions, gaps
+from kc_core.interpreter.program import Code, Interrupted
 from kc_core.java.edits import apply, distance, insert, words
 from kc_core.java.layout import PRECEDENCE, bracket, extend_expression, replace_expression
 from kc_core.java.syntax import Span

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from kc_core.behaviour.program import Program, Traced
 from kc_core.hints.repair.budget import Budget, work_of_run
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.ingredients import Ingredients
+from kc_core.interpreter.program import Program, Traced
 from kc_core.java.edits import words
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice, product
 
-from kc_core.behaviour.program import Program
 from kc_core.hints.repair.budget import Budget
+from kc_core.interpreter.program import Program
 from kc_core.java.edits import words
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value, precedence
-from kc_core.java.libraries import parse_type
 from kc_core.java.patterns import fill, join_tokens, one_line, pattern_of, placeholders, type_word
 from kc_core.java.syntax import Node, parse_expression
 from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, STRING, Type, unboxed
@@ -56,11 +55,6 @@ class _Own:
     type: Type | None
     names: frozenset[str]
     rarity: float
-
-
-def type_of(node: Node, program: Program) -> Type | None:
-    spelled = program.type_of(node)
-    return parse_type(spelled) if spelled else None
 
 
 class Ingredients:
@@ -122,7 +116,7 @@ class Ingredients:
                 own.append(_Own(f"{name} = {value.text};", None, frozenset({name}), OWN))
             if not (is_value(node) or node.kind in SIMPLE_STATEMENTS) or len(tokens := node.tokens()) > _OWN_TOKENS:
                 continue
-            java_type = type_of(node, self._program) if is_value(node) else None
+            java_type = self._program.type_of(node) if is_value(node) else None
             if is_value(node) and java_type is None:
                 continue
             names = frozenset(token.text for token in tokens if token in unit.variables and token.field != "field")

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import combinations, permutations
 
-from kc_core.behaviour.program import Program
-from kc_core.hints.repair.ingredients import type_of
 from kc_core.hints.repair.patch import Mutation
+from kc_core.interpreter.program import Program
 from kc_core.java.edits import Edits, TextEdit, apply, words
 from kc_core.java.layout import (
     LOOPS,
@@ -177,7 +176,7 @@ def _in_expression(node: Node, unit: Unit, program: Program) -> Iterator[Mutatio
     if node.kind == "update_expression" and not is_value(node):
         doubled = f"{node.named[0].text} {'+' if '++' in node.text else '-'}= 2"
         yield Mutation(node, (TextEdit(node.span, doubled),), "stride")
-    if is_value(node) and type_of(node, program) is BOOLEAN and not is_literal(node):
+    if is_value(node) and program.type_of(node) is BOOLEAN and not is_literal(node):
         yield Mutation(node, negate(node), "negation")
 
 
@@ -185,9 +184,9 @@ def _in_binary(node: Node, program: Program) -> Iterator[Mutation]:
     left, right, operator = node["left"], node["right"], operator_of(node)
     yield Mutation(node, _promote(node, left), "drop operand")
     yield Mutation(node, _promote(node, right), "drop operand")
-    if operator in ("-", "/", "%", "&&", "||") or (operator == "+" and type_of(node, program) is STRING):
+    if operator in ("-", "/", "%", "&&", "||") or (operator == "+" and program.type_of(node) is STRING):
         yield Mutation(node, exchange(left, right), "exchange")
-    if operator == "/" and type_of(node, program) is INT:
+    if operator == "/" and program.type_of(node) is INT:
         cast = surround(left, "(double) ", "") if precedence(left) >= UNARY else surround(left, "(double) (", ")")
         yield Mutation(_statement_of(node), surround(right, "", ".0") if is_literal(right) else cast, "cast")
     # Brackets that were meant: a + b / 2 as (a + b) / 2, a && b || c as a && (b || c).

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kc_core.behaviour.program import Code, Interrupted
 from kc_core.hints.repair.candidate import Location
 from kc_core.hints.repair.ingredients import RARE, Ingredient
 from kc_core.hints.repair.mutations import OPPOSITES
+from kc_core.interpreter.program import Code, Interrupted
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.layout import PRECEDENCE, UNARY, bracket, operator_of
 from kc_core.java.syntax import parse_expression

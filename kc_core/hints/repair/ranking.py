@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from kc_core.hints.repair.candidate import Candidate
 from kc_core.hints.repair.features import Features, PlaceFeatures
-from kc_core.hints.repair.ingredients import type_of
 from kc_core.hints.repair.operators import OPERATORS, Operator, operators_at
 from kc_core.java.layout import is_value
 from kc_core.java.syntax import Node
@@ -35,7 +34,7 @@ class Ranking:
         self.places: list[Node] = []
         self.tasks: list[Task] = []
         for node in candidate.places:
-            java_type = type_of(node, candidate.program) if is_value(node) else None
+            java_type = candidate.program.type_of(node) if is_value(node) else None
             if java_type or not is_value(node):  # the name of a class looks like a value
                 self.tasks += (Task(len(self.places), each) for each in operators_at(node, java_type, candidate))
                 self.places.append(node)

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
-from kc_core.behaviour.program import Program, Rejected
 from kc_core.collector import collected_once
 from kc_core.hints.repair.acceptance import Edited, accept, rebuild, unusual_conditions
 from kc_core.hints.repair.budget import Budget, OutOfWork
@@ -21,6 +20,7 @@ from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surprise, priority
 from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.interpreter.program import Program, Rejected
 from kc_core.java.edits import Edits, TextEdit, compose, distance, tighten
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit

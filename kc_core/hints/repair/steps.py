@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from kc_core.behaviour.program import Program
 from kc_core.hints.repair.acceptance import Edited, compiled
 from kc_core.hints.repair.context import MOST_STEPS, small_fix_tokens
-from kc_core.hints.repair.ingredients import type_of
 from kc_core.hints.repair.search import Repair
+from kc_core.interpreter.program import Program
 from kc_core.java.edits import Edits, TextEdit, apply, compose, distance, landing, tighten, words
 from kc_core.java.layout import delete_statement, insert_before, is_statement, is_value, operator_of
 from kc_core.java.syntax import Node
@@ -89,7 +88,7 @@ def _extractions(goal: Edited, allowance: int) -> Iterator[Edits]:
     fitting = (node for node in values if _WORTH_A_NAME <= len(node.tokens()) <= allowance - 4)
     for node in sorted(fitting, key=lambda node: (node.kind != "method_invocation", -len(node.tokens()))):
         statement = next(above for above in node.ancestors() if above.parent and above.parent.kind == "block")
-        java_type = type_of(node, goal.program)
+        java_type = goal.program.type_of(node)
         if java_type is None or statement.kind == "local_variable_declaration":
             continue
         name = _unused_name(_NAMES.get(node["name"].text if node.get("name") else "", "value"), goal.unit)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from kc_core.behaviour.program import Code
 from kc_core.hints.repair.candidate import Location, traits_of
 from kc_core.hints.repair.ingredients import OWN, RARE, Ingredient
 from kc_core.hints.repair.patch import Mutation, Patch, Traits
+from kc_core.interpreter.program import Code
 from kc_core.java.edits import Edits, TextEdit, distance, insert, words
 from kc_core.java.layout import (
     LOOPS,

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kc_core.behaviour.types import is_immutable
 from kc_core.hints.rules.breach import Breach, offset_form, written_names
 from kc_core.java.edits import Edits, TextEdit
 from kc_core.java.layout import delete_statement, operator_of, statements_of
+from kc_core.java.libraries import parse_type
 from kc_core.java.patterns import one_line
 from kc_core.java.syntax import Node, unwrap
+from kc_core.java.types import is_immutable
 from kc_core.java.units import Unit, is_literal
 
 _ORDERINGS = ("<", "<=", ">", ">=")
@@ -113,7 +114,7 @@ def unchanging_condition(node: Node, unit: Unit) -> Iterator[Breach]:
         for token in condition.tokens()
         if token.kind == "identifier" and token.field not in ("name", "field")
     ]
-    steady = all(v and v.role != "field" and is_immutable(v.type) for v in variables)
+    steady = all(v and v.role != "field" and is_immutable(parse_type(v.type)) for v in variables)
     calls_helper = any(n.kind == "method_invocation" and not n.get("object") for n in condition.walk())
     if variables and steady and not calls_helper and not {v.name for v in variables if v} & written_names(node):
         remark = "Nothing in the loop changes this condition, so once the loop starts it never ends."

@@ -16,9 +16,9 @@ from kc_core.interpreter.stops import null_pointer
 from kc_core.interpreter.values import Throwable
 from kc_core.java.declared import ClassSymbol, MethodSymbol
 from kc_core.java.libraries import library_class
-from kc_core.java.typed import Call
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
+from kc_core.java.typed import Call
 from kc_core.java.types import NULL, OBJECT, STRING
 
 Link = Callable[[Frame, Any], None]  # ties a new object to its surroundings

@@ -8,10 +8,10 @@ from math import inf
 
 from rapidfuzz.distance import Indel
 
-from kc_core.behaviour.program import Rejected, compile_unit
 from kc_core.hints.fixing import Fixer
 from kc_core.hints.places import head, subject, subject_after, touched, underline
 from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.interpreter.program import Rejected, compile_unit
 from kc_core.java.edits import words
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit

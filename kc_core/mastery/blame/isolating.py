@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kc_core.behaviour.program import DEFAULT_STEPS, Program, Rejected, compile_unit
 from kc_core.errors import LimitError
+from kc_core.interpreter.program import DEFAULT_STEPS, Program, Rejected, compile_unit
 from kc_core.java.edits import Edits, apply, words
 from kc_core.java.layout import is_statement
 from kc_core.java.syntax import Node

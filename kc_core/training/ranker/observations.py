@@ -9,7 +9,6 @@ from difflib import SequenceMatcher
 from random import Random
 from typing import NamedTuple
 
-from kc_core.behaviour.program import compile_unit
 from kc_core.hints.repair.acceptance import Edited
 from kc_core.hints.repair.context import spread
 from kc_core.hints.repair.features import Features
@@ -17,6 +16,7 @@ from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.ranking import Task
 from kc_core.hints.repair.search import Branch, Link, Observer, search
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.edits import apply, distance, words
 from kc_core.java.layout import is_value
 from kc_core.java.syntax import Node, Span

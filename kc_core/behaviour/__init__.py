@@ -1,1 +1,0 @@
-"""Runs pure Java within a budget."""
