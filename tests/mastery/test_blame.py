@@ -5,7 +5,6 @@ import random
 import pytest
 
 from kc_core import api
-from kc_core.behaviour.examples import Example
 from kc_core.exports.submissions import Export, Submission
 from kc_core.java.edits import apply, words
 from kc_core.java.units import Signature, Unit
@@ -16,6 +15,7 @@ from kc_core.mastery.blame.naming import name_mistake
 from kc_core.model.folder import load_model
 from kc_core.model.problem import Problem
 from kc_core.model.problems import Problems
+from kc_core.problems.examples import Example
 
 HEAD = "int tallyWithin(int[] values, int limit) { "
 RIGHT = "int n = 0; for (int i = 0; i < values.length; i++) { if (values[i] <= limit) { n++; } } return n;"
