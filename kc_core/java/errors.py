@@ -91,6 +91,7 @@ _MEANING = {
     "constructor-call-misplaced": "`{}(...)` can only be a statement of a constructor.",
     "missing-super-call": "`{}` has no constructor without parameters, so call one with `super(...)`.",
     "abstract-super-call": "`{}` is abstract in the superclass, so there is nothing to call.",
+    "modifier-on-top-level": "Only a class inside another can be `{}`.",
     "cannot-extend": "`{}` cannot be extended.",
     "extends-interface": "`{}` is an interface, so a class `implements` it.",
     "implements-class": "`{}` is a class, not an interface.",

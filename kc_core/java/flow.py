@@ -106,6 +106,8 @@ class _Flow:
             for field in symbol.fields.values()
             if "final" in field.modifiers and not field.initialiser and field not in symbol.components
         ]
+        if symbol.is_local:  # it may read the final fields of the class around it at any time
+            state |= sum(bit for variable, bit in self.bits.items() if variable.owner)
         start = state
         for field in blank if not symbol.is_partial else ():
             start = self._declare(field, start)

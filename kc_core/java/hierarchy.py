@@ -137,7 +137,7 @@ class Hierarchy:
         return any(self.symbol(above) is None for above in self.ancestors(java_type).values())
 
     def _contains(self, wanted: Type, argument: Type) -> bool:
-        if wanted is argument or wanted is UNKNOWN or argument is UNKNOWN:
+        if wanted is argument or wanted.has_unknown or argument.has_unknown:
             return True
         if wanted.kind == "wildcard":
             bound = argument.arguments[0] if argument.kind == "wildcard" else argument
@@ -208,9 +208,9 @@ class Hierarchy:
         """The methods of this name, the nearest first, without those that are overridden."""
         keeper = self if receiver.name in self.classes or receiver.kind == "variable" else _LIBRARIES
         if (receiver, name) not in keeper._members:
-            found: dict[tuple[Type, ...], Member] = {}
+            found: dict[object, Member] = {}
             for member in self._declarations(self.without_wildcards(receiver), name):
-                key = _erased(member)
+                key = member.method if any(each.has_unknown for each in _erased(member)) else _erased(member)
                 # Declarations that the type arguments make alike, as `remove(E)` and `remove(Object)` may be, are one.
                 nearer = found.setdefault(key, member)
                 if nearer.method.is_abstract and self.is_subtype(member.returns, nearer.returns):

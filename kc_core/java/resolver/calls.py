@@ -137,6 +137,8 @@ def _choose_unqualified(r: Resolver, node: Node, scope: Scope) -> Choice | None:
                 if is_static:
                     r.error(name, "instance-from-static", text)
             return choice
+        if owner.outer and r.hierarchy.is_open(owner.type):
+            break
     imported = [owner for owner, member in scope.body.imports.statics if member in (text, "*")]
     members = [m for owner in dict.fromkeys(imported) for m in r.hierarchy.members(owner, text) if m.method.is_static]
     if members:
@@ -166,7 +168,7 @@ def choose(
     name = _name_of(members[0].method) if members else str(receiver)
     given = _listed([argument.type for argument in arguments])
     if choices:
-        if any(argument.waits or argument.type.has_unknown or argument.node in r.guessed for argument in arguments):
+        if r.typed.unknown or any(each.waits or each.type.has_unknown or each.node in r.guessed for each in arguments):
             r.gap(place)
         else:
             r.error(place, "ambiguous-call", name, given)

@@ -80,7 +80,8 @@ def _check_complete(r: Resolver, symbol: ClassSymbol) -> None:
         return
     for method in r.hierarchy.unimplemented(symbol):
         own = (each for above in r.hierarchy.lineage(symbol) for each in above.methods.get(method.name, ()))
-        is_unsure = any(parameter.has_unknown for each in own for parameter in each.parameter_types)
+        types = (*symbol.supertypes, *(parameter for each in own for parameter in each.parameter_types))
+        is_unsure = any(each.has_unknown for each in types)
         is_implied = symbol.kind == "record" and method.key in ("equals(Object)", "hashCode()", "toString()")
         if not is_unsure and not is_implied:
             kind = "abstract-in-concrete" if method.owner is symbol else "missing-method"
@@ -134,7 +135,7 @@ def _method(r: Resolver, method: MethodSymbol, node: Node) -> None:
 
 def _check_overriding(r: Resolver, method: MethodSymbol, node: Node) -> None:
     owner, name = method.owner, node["name"]
-    if any(parameter.has_unknown for parameter in method.parameter_types):
+    if any(each.has_unknown for each in (*method.parameter_types, *owner.supertypes)):
         return
     inherited = [
         member

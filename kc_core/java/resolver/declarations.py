@@ -24,6 +24,8 @@ def enter_class(r: Resolver, node: Node, scope: Scope, is_local: bool = False) -
     simple_name = check_name(r, node["name"]) if is_declared else ""
     kind = CLASS_KINDS.get(node.kind, "class")
     modifiers = modifiers_of(r, node) if is_declared else frozenset()
+    if not outer and (wrong := modifiers & {"static", "private", "protected"}):
+        r.error(node["name"], "modifier-on-top-level", min(wrong))
     if outer and is_local:
         names = (f"{outer.name}${number}{simple_name}" for number in count(1))
         name = next(name for name in names if name not in r.hierarchy.classes)
@@ -95,6 +97,8 @@ def declare_supertypes(r: Resolver, symbol: ClassSymbol) -> None:
         symbol.superclass = class_type("java.lang.Record") if symbol.kind == "record" else OBJECT
     if node.kind not in CLASS_KINDS:
         return
+    if node.kind == "annotation_type_declaration":
+        symbol.interfaces, symbol.is_partial = (class_type("java.lang.annotation.Annotation"),), True
     _bound_variables(r, node, symbol.type_parameters, scope)
     for part in node.children:
         if part.kind == "superclass":

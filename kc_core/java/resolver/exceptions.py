@@ -90,7 +90,7 @@ def _catch(r: Resolver, clause: Node, scope: Scope, earlier: list[Type], thrown:
             continue
         if any(each is not UNKNOWN and r.hierarchy.is_subtype(java_type, each) for each in earlier):
             r.error(node, "already-caught", java_type)
-        elif not any(
+        elif not r.typed.unknown and not any(
             r.hierarchy.is_subtype(each, java_type) or r.hierarchy.is_subtype(java_type, each)
             for each in (*thrown, *_UNCHECKED)
         ):

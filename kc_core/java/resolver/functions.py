@@ -131,6 +131,8 @@ class _Reference(_FunctionArgument):
         self.members = self._members(self.owner)
 
     def _members(self, owner: Type) -> list[Member]:
+        if owner is UNKNOWN:
+            return []
         if self.name == CONSTRUCTOR:
             return constructors(self.hierarchy, owner, is_diamond=not owner.arguments)
         return self.hierarchy.members(OBJECT if owner.is_array else owner, self.name)

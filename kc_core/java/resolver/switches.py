@@ -91,7 +91,7 @@ def _constant(r: Resolver, node: Node, selector: Type, scope: Scope) -> object:
     variable, value = r.typed.variable(node), r.typed.constant(node)
     if variable and "enum" in variable.modifiers:
         return variable
-    if value is None and java_type not in (NULL, UNKNOWN):
+    if value is None and java_type not in (NULL, UNKNOWN) and not r.typed.unknown:
         r.error(node, "case-not-constant")
     return None if value is None else (java_type is STRING, value)
 

@@ -20,6 +20,9 @@ TYPE_KINDS = frozenset(
 )
 _EVERYDAY_CLASSES = ("String", "System", "Math", "Integer", "Double", "Character", "Boolean", "Object", "Scanner")
 _EVERYDAY_CLASSES += ("ArrayList", "Arrays", "HashMap", "StringBuilder", "Exception", "Override")
+_EVERYDAY_KEYWORDS = (*PRIMITIVES, "void", "return", "public", "private")
+_EVERYDAY_PACKAGES = {f"java.{name}" for name in ("util", "io", "math", "text", "time", "time.format", "nio.file")}
+_EVERYDAY_PACKAGES |= {"java.util.function", "java.util.regex", "java.util.stream"}
 # Courses have students write classes of these names, so one may be in a file that is not here.
 _OFTEN_OWN = frozenset(
     {"Calendar", "Clock", "Console", "Currency", "Date", "Dictionary", "Duration", "Format", "Function", "Month"}
@@ -98,6 +101,8 @@ def named_type(r: Resolver, node: Node, scope: Scope) -> Type:
         outer, rest = written_type(r, node.children[0], scope), [node.children[-1].text]
         return _member_classes(r, node, outer, rest)
     first, *rest = dotted(node).split(".")
+    if rest[-1:] == ["super"]:
+        return r.unsure(node)
     if found := find_type(r, first, scope):
         return _member_classes(r, node, found, rest)
     return qualified_type(r, node, [first, *rest]) if rest else missing_class(r, node, scope)
@@ -116,7 +121,10 @@ def qualified_type(r: Resolver, node: Node, parts: list[str]) -> Type:
 
 def is_surely_absent(parts: list[str]) -> bool:
     """For a name that was not found: only the JDK may use `java`, and it has all of its classes listed."""
-    return parts[0].lower() == "java" and parts[1:2] != ["applet"]
+    if parts[0] == "java":
+        return parts[1:2] != ["applet"]  # it is gone from later versions
+    is_misspelt = libraries.is_library_package(".".join(["java", *parts[1:2]])) and parts[0] != "javax"
+    return bool(KEYWORDS.intersection(parts)) or (is_misspelt and nearest(parts[0], ["java"]) is not None)
 
 
 def _member_classes(r: Resolver, node: Node, outer: Type, names: list[str]) -> Type:
@@ -170,6 +178,8 @@ def find_type(r: Resolver, name: str, scope: Scope) -> Type | None:
 
 
 def _on_demand(r: Resolver, name: str, imports: Imports) -> Type | None:
+    if name in ("Record", "Package"):  # far more often a class in a file that is not here than java.lang's
+        return None
     for package in imports.packages:
         if found := in_package(r, package, name):
             return found
@@ -195,18 +205,27 @@ def missing_class(r: Resolver, node: Node, scope: Scope) -> Type:
         return r.unsure(node)
     has_arguments = node.parent is not None and node.parent.kind == "generic_type"
     for package in libraries.packages_with(name):
-        symbol = libraries.library_class(f"{package}.{name}") if package.startswith("java.") else None
+        symbol = libraries.library_class(f"{package}.{name}") if package in _EVERYDAY_PACKAGES else None
         if symbol and (name not in _OFTEN_OWN or (has_arguments and symbol.type_parameters)):
             return r.error(node, "missing-import", name, symbol.name)
     own = [symbol.simple_name for symbol in r.hierarchy.classes.values()]
     imported = scope.body.imports.classes
-    meant = nearest(name, [*PRIMITIVES, "void", *_EVERYDAY_CLASSES, *own, *imported, "return", "public", "private"])
-    is_lone = len(re.findall(rf"\b{re.escape(name)}\b", node.source)) == 1
-    if meant and (is_lone or meant not in own or meant.lower() == name.lower()):
+    words = [word for word in _EVERYDAY_KEYWORDS if name[0].islower() or word == name.lower()]
+    meant = nearest(name, [*words, *_EVERYDAY_CLASSES, *own, *imported])
+    is_lone = is_mentioned_once(node)
+    is_slip = is_lone and name.rstrip("s0123456789") != (meant or "").rstrip("s0123456789")  # `Books` beside `Book`
+    if meant and (is_slip or (meant not in own and meant not in imported) or meant.lower() == name.lower()):
         return r.error(node, "misspelt-name", name, meant)
-    if is_lone and name[0].islower():
+    if name[0].islower() and (is_lone or any(name in each.methods for each in r.hierarchy.classes.values())):
         return r.error(node, "no-such-class", name)
     return r.unsure(node)
+
+
+def is_mentioned_once(name: Node) -> bool:
+    """A slip of the fingers is; a class from elsewhere mostly is not."""
+    mention = re.compile(rf"\b{re.escape(name.text)}\b")
+    first = mention.search(name.source)
+    return first is None or not mention.search(name.source, first.end())
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:

@@ -23,6 +23,10 @@ def modifiers_of(r: Resolver, declaration: Node) -> frozenset[str]:
     for at, word in enumerate(words):
         if word in words[:at] and word[0] != "@":
             r.error(holder.children[at], "repeated-modifier", word)
+        elif word[1:] in KEYWORDS and word[0] == "@":
+            r.error(holder.children[at], "misplaced", "@")
+        elif word[0] == "@" and type_names.nearest(word, ["@Override"]):
+            r.error(holder.children[at], "misspelt-name", word, "@Override")
     if len({"public", "protected", "private"}.intersection(words)) > 1:
         r.error(holder, "misplaced", holder.text)
     return frozenset(words)
@@ -107,6 +111,8 @@ def _variable(r: Resolver, node: Node, scope: Scope) -> Type | None:
         if variable and (variable.owner is owner or not _hides_outer_field(r, variable, inside)):
             if not variable.is_static:
                 r.typed.receivers[node] = owner
+                if is_static and owner is not scope.body.owner and type_names.may_be_inherited(r, scope, name):
+                    return r.unsure(node)
                 if is_static:
                     r.error(node, "instance-from-static", name)
             _check_order(r, node, variable, scope)
@@ -230,7 +236,8 @@ def qualifier(r: Resolver, node: Node, scope: Scope) -> Type:
     if len(tokens) > 1 and (tokens[-1].text[0].isupper() or tokens[0].text == "java"):
         return type_names.qualified_type(r, node, found.split("."))
     first = tokens[0]
-    if first.text[0].isupper() and not type_names.nearest(first.text, visible_variables(r, scope)):
+    is_slip = type_names.nearest(first.text, visible_variables(r, scope)) and type_names.is_mentioned_once(first)
+    if first.text[0].isupper() and not is_slip:
         return type_names.missing_class(r, first, scope)
     if libraries.in_java_base(first.text.capitalize()) and first.text in ("system", "math", "string", "integer"):
         return r.error(first, "misspelt-name", first.text, first.text.capitalize())
