@@ -12,7 +12,7 @@ from kc_core.hints.fixing import Diagnosis, Fixer
 from kc_core.hints.places import subject
 from kc_core.hints.repair.acceptance import compiled
 from kc_core.hints.results import Basis
-from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.hints.symptoms import failing_condition
 from kc_core.interpreter.program import Program
 from kc_core.java.syntax import Node
@@ -57,7 +57,7 @@ class Explainer:
 
     def _by_rule(self, unit: Unit, program: Program, suite: Suite, first: Failure) -> tuple[Finding, Failure] | None:
         """A violation, with a failing case that is seen to be about it. Its edits alone are no checked fix."""
-        for violation in breaches_in(unit):
+        for violation in violations_in(unit):
             finding = replace(findings.from_violation(self._model, unit, violation), offers_change=False)
             stopped = first.result.outcome.node
             if stopped and violation.node.span.contains(stopped.span) and not violation.edits:
@@ -89,9 +89,9 @@ def _is_missed_by_course(program: Program, suite: Suite, failure: Failure) -> bo
 def _rule_remark(unit: Unit, change: Change) -> str:
     """The words of a rule whose own edits do what the change does at its main place."""
     main = change.edits[change.main]
-    for violation in breaches_in(unit):
+    for violation in violations_in(unit):
         if any(edit.span.start <= main.span.end and main.span.start <= edit.span.end for edit in violation.edits):
-            remaining = (other.remark for other in breaches_in(change.fixed))
+            remaining = (other.remark for other in violations_in(change.fixed))
             if violation.remark not in remaining or change.source == "rule":
                 return violation.remark
     return ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kc_core.hints.places import head, mark, subject, subject_after
 from kc_core.hints.results import Basis
-from kc_core.hints.rules.breach import Breach
+from kc_core.hints.rules.violation import Violation
 from kc_core.hints.shapes import shape, sketch
 from kc_core.hints.titles import REARRANGEMENTS
 from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
@@ -81,7 +81,7 @@ def from_change(model: Model, unit: Unit, change: Change, places: list[int], rem
     return Finding(Basis.EXAMPLE, span, kc, remark.strip(), change, related=related)
 
 
-def from_violation(model: Model, unit: Unit, violation: Breach) -> Finding:
+def from_violation(model: Model, unit: Unit, violation: Violation) -> Finding:
     fixed = _compiling(unit, violation.edits)
     change = Change(violation.edits, fixed, kind="rule") if fixed else None
     kc = model.kcs.of(change.node, change.fixed) if change else model.kcs.of(subject(violation.node), unit)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from kc_core.hints import findings
 from kc_core.hints.findings import Finding
 from kc_core.hints.places import node_at, subject
-from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Program
 from kc_core.java.units import Unit
 from kc_core.model.model import Model
@@ -39,7 +39,7 @@ class Judge:
         return self._explainer.explain(unit, program, suite, failure, problem_key, checkpoint)
 
     def rule_findings(self, unit: Unit) -> tuple[Finding, ...]:
-        return tuple(findings.from_violation(self._model, unit, violation) for violation in breaches_in(unit))
+        return tuple(findings.from_violation(self._model, unit, violation) for violation in violations_in(unit))
 
     def without_running(self, unit: Unit, problem_key: str | None) -> tuple[Finding, ...]:
         """A fix for a known problem must pass its examples, so none is given. With `run` off, the networks judge."""

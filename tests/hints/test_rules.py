@@ -1,6 +1,6 @@
 import pytest
 
-from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.java.edits import apply
 from kc_core.java.units import Unit
 
@@ -45,9 +45,9 @@ def method(body):
     ],
 )
 def test_a_mistake_is_fixed_and_the_fix_is_clean(wrong, right):
-    [breach] = breaches_in(Unit.parse(method(wrong)))
-    assert apply(method(wrong), breach.edits) == method(right)
-    assert not breaches_in(Unit.parse(method(right)))
+    [violation] = violations_in(Unit.parse(method(wrong)))
+    assert apply(method(wrong), violation.edits) == method(right)
+    assert not violations_in(Unit.parse(method(right)))
 
 
 @pytest.mark.parametrize(
@@ -62,9 +62,9 @@ def test_a_mistake_is_fixed_and_the_fix_is_clean(wrong, right):
     ],
 )
 def test_a_mistake_whose_fix_depends_on_intent_shows_the_usual_pattern(body, place):
-    [breach] = breaches_in(Unit.parse(method(body)))
-    assert breach.node.text == place
-    assert breach.pattern
+    [violation] = violations_in(Unit.parse(method(body)))
+    assert violation.node.text == place
+    assert violation.pattern
 
 
 @pytest.mark.parametrize(
@@ -92,4 +92,4 @@ def test_a_mistake_whose_fix_depends_on_intent_shows_the_usual_pattern(body, pla
     ],
 )
 def test_look_alikes_that_are_right_get_no_hint(body):
-    assert not breaches_in(Unit.parse(method(body)))
+    assert not violations_in(Unit.parse(method(body)))

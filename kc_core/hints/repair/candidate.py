@@ -10,8 +10,8 @@ from kc_core.hints.repair.budget import work_of_fragment, work_of_unit
 from kc_core.hints.repair.context import Coverage, SearchContext
 from kc_core.hints.repair.ingredients import Ingredient, Scope
 from kc_core.hints.repair.patch import Fitness, Mutation, Patch, Traits
-from kc_core.hints.rules.breach import Breach
-from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.hints.rules.catalogue import violations_in
+from kc_core.hints.rules.violation import Violation
 from kc_core.interpreter.program import Code, Hole, Program, Rejected
 from kc_core.java.edits import apply, distance, words
 from kc_core.java.layout import is_statement, is_value
@@ -56,10 +56,10 @@ class Candidate:
         return [node for node in self.unit.root.walk() if node in run and is_place(node)]
 
     @cached_property
-    def violations(self) -> dict[Node, list[Breach]]:
+    def violations(self) -> dict[Node, list[Violation]]:
         """By the smallest place around each."""
-        found: dict[Node, list[Breach]] = {}
-        for violation in breaches_in(self.unit):
+        found: dict[Node, list[Violation]] = {}
+        for violation in violations_in(self.unit):
             if around := [node for node in self.places if node.span.contains(violation.node.span)]:
                 found.setdefault(around[-1], []).append(violation)
         return found

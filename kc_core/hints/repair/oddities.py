@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from kc_core.hints.rules.breach import is_pure, written_names
+from kc_core.hints.rules.violation import is_pure, written_names
 from kc_core.java.edits import words
 from kc_core.java.layout import LOOPS, is_value, operator_of
 from kc_core.java.syntax import Node, unwrap

@@ -19,7 +19,7 @@ from kc_core.hints.repair.features import Features, descent_features
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surprise, priority
-from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Program, Rejected
 from kc_core.java.edits import Edits, TextEdit, compose, distance, tighten
 from kc_core.java.syntax import Node
@@ -193,7 +193,7 @@ class _Search:
         unusual = unusual_conditions(context, fixed)
         if unusual > 1 and not is_small:
             return  # a long way round by conditions that nobody writes passes, but teaches nothing
-        cost += _BLEMISH * (len(breaches_in(fixed.unit)) + unusual)
+        cost += _BLEMISH * (len(violations_in(fixed.unit)) + unusual)
         best = self.repair
         if best is None or (not is_small, cost) < (not best.is_small, self._cost):
             work = best.work if best and best.is_small == is_small else context.budget.spent

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from kc_core.hints.rules import expressions, logic, loops
-from kc_core.hints.rules.breach import Breach
+from kc_core.hints.rules.violation import Violation
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 
-Rule = Callable[[Node, Unit], Iterator[Breach]]
+Rule = Callable[[Node, Unit], Iterator[Violation]]
 
 _FOR, _WHILE, _EACH = "for_statement", "while_statement", "enhanced_for_statement"
 
@@ -30,9 +30,9 @@ RULES: dict[Rule, tuple[str, ...]] = {
 }
 
 
-def breaches_in(unit: Unit) -> list[Breach]:
+def violations_in(unit: Unit) -> list[Violation]:
     by_kind: dict[str, list[Node]] = {}
     for node in unit.root.walk():
         by_kind.setdefault(node.kind, []).append(node)
     shown = ((rule, node) for rule, kinds in RULES.items() for kind in kinds for node in by_kind.get(kind, ()))
-    return [breach for rule, node in shown for breach in rule(node, unit)]
+    return [violation for rule, node in shown for violation in rule(node, unit)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kc_core.hints.rules.breach import Breach
+from kc_core.hints.rules.violation import Violation
 from kc_core.java.edits import TextEdit, insert
 from kc_core.java.layout import PRIMARY, bracket, operator_of, precedence, remove
 from kc_core.java.patterns import one_line
@@ -13,7 +13,7 @@ _MAKE_STRINGS = frozenset({"substring", "toLowerCase", "toUpperCase", "trim", "r
 _GIVE_STRINGS = _MAKE_STRINGS - {"replace"} | {"nextLine", "toString"}
 
 
-def strings_by_identity(node: Node, unit: Unit) -> Iterator[Breach]:
+def strings_by_identity(node: Node, unit: Unit) -> Iterator[Violation]:
     if operator_of(node) not in ("==", "!="):
         return
     left, right = node["left"], node["right"]
@@ -29,42 +29,42 @@ def strings_by_identity(node: Node, unit: Unit) -> Iterator[Breach]:
     remark = (
         f"Using {operator_of(node)} asks whether two strings are the same object, not whether they hold the same text."
     )
-    yield Breach(node, remark, (TextEdit(node.span, call),))
+    yield Violation(node, remark, (TextEdit(node.span, call),))
 
 
-def assignment_as_condition(node: Node, unit: Unit) -> Iterator[Breach]:
+def assignment_as_condition(node: Node, unit: Unit) -> Iterator[Violation]:
     if operator_of(node) != "=" or not is_literal(node["right"].tokens()[0]):
         return
     user = next(above for above in node.ancestors() if not _passes_truth_on(above))
     condition = user.get("condition")
     if condition and condition.span.contains(node.span):
         remark = "A single = changes the variable instead of comparing it."
-        yield Breach(node, remark, (TextEdit(node["operator"].span, "=="),))
+        yield Violation(node, remark, (TextEdit(node["operator"].span, "=="),))
 
 
-def discarded_result(node: Node, unit: Unit) -> Iterator[Breach]:
+def discarded_result(node: Node, unit: Unit) -> Iterator[Violation]:
     call = node.children[0]
     receiver = call.get("object") if call.kind == "method_invocation" else None
     if receiver and call["name"].text in _MAKE_STRINGS and _is_string(receiver, unit):
         remark = f"{call['name'].text} does not change the string: it gives back a new one, which is thrown away here."
         if receiver.kind == "identifier":
-            yield Breach(call, remark, (insert(call.start, f"{receiver.text} = "),))
+            yield Violation(call, remark, (insert(call.start, f"{receiver.text} = "),))
 
 
-def empty_branch(node: Node, unit: Unit) -> Iterator[Breach]:
+def empty_branch(node: Node, unit: Unit) -> Iterator[Violation]:
     body = node.get("consequence") or node["body"]
     if body.kind != ";" or node.get("alternative") or node.parent is None:
         return
     following = next((sibling for sibling in node.parent.named if sibling.start >= node.end), None)
     if following and (node.kind == "if_statement" or following.kind == "block"):
         remark = f"This semicolon ends the {node.children[0].text}, so the code after it is not part of it."
-        yield Breach(body, remark, (remove(unit.text, body.span),))
+        yield Violation(body, remark, (remove(unit.text, body.span),))
 
 
-def reversed_assignment(node: Node, unit: Unit) -> Iterator[Breach]:
+def reversed_assignment(node: Node, unit: Unit) -> Iterator[Violation]:
     if operator_of(node) == "=" and node.source[node["operator"].end :].startswith("+ "):
         span = node["operator"].span._replace(end=node["operator"].end + 1)
-        yield Breach(node, "=+ replaces the value instead of adding to it.", (TextEdit(span, "+="),))
+        yield Violation(node, "=+ replaces the value instead of adding to it.", (TextEdit(span, "+="),))
 
 
 def _passes_truth_on(node: Node) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from operator import eq, ge, gt, le, lt, ne
 
-from kc_core.hints.rules.breach import Breach, integer, is_pure, operands
+from kc_core.hints.rules.violation import Violation, integer, is_pure, operands
 from kc_core.java.edits import TextEdit
 from kc_core.java.layout import operator_of, statements_of
 from kc_core.java.patterns import one_line
@@ -15,7 +15,7 @@ _COMPARE = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 _MOST_WORLDS = 600
 
 
-def fixed_range(node: Node, unit: Unit) -> Iterator[Breach]:
+def fixed_range(node: Node, unit: Unit) -> Iterator[Violation]:
     """`n >= 1 || n <= 9` is always true, and `n < 1 && n > 9` never."""
     operator = operator_of(node)
     if operator not in ("&&", "||"):
@@ -36,30 +36,30 @@ def fixed_range(node: Node, unit: Unit) -> Iterator[Breach]:
         )
         useful = len({all(row) if other == "&&" else any(row) for row in truths}) > 1
         edits = (TextEdit(node["operator"].span, other),) if alone and useful else ()
-        yield Breach(node, remark, edits, None if edits else "n >= low && n <= high")
+        yield Violation(node, remark, edits, None if edits else "n >= low && n <= high")
 
 
-def hidden_branch(node: Node, unit: Unit) -> Iterator[Breach]:
+def hidden_branch(node: Node, unit: Unit) -> Iterator[Violation]:
     """A branch whose every case an earlier branch takes, and treats differently."""
     for earlier in _earlier_branches(node):
         truths = _truth_table([earlier["condition"], node["condition"]])
         covers = truths and any(late for _, late in truths) and all(early for early, late in truths if late)
         if covers and _effect(earlier["consequence"]) != _effect(node["consequence"]):
             remark = "This branch never runs: whenever its condition holds, an earlier branch is taken."
-            yield Breach(
+            yield Violation(
                 unwrap(node["condition"]), remark, pattern="if (specialCase) { ... } else if (usualCase) { ... }"
             )
             return
 
 
-def one_answer(node: Node, unit: Unit) -> Iterator[Breach]:
+def one_answer(node: Node, unit: Unit) -> Iterator[Violation]:
     if body := node.get("body"):
         results = [n.named[0] for n in body.walk() if n.kind == "return_statement" and n.named]
         same = len(results) > 1 and len({one_line(result) for result in results}) == 1
         has_effects = any(n.kind in ("expression_statement", "throw_statement") and not is_pure(n) for n in body.walk())
         if same and is_literal(results[0]) and not has_effects:
             remark = f"Every return in this method gives {results[0].text}, whatever the conditions find."
-            yield Breach(results[-1], remark, pattern="if (condition) { return a; } else { return b; }")
+            yield Violation(results[-1], remark, pattern="if (condition) { return a; } else { return b; }")
 
 
 def _earlier_branches(choice: Node) -> Iterator[Node]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kc_core.hints.rules.breach import Breach, offset_form, written_names
+from kc_core.hints.rules.violation import Violation, offset_form, written_names
 from kc_core.java.edits import Edits, TextEdit
 from kc_core.java.layout import delete_statement, operator_of, statements_of
 from kc_core.java.libraries import parse_type
@@ -30,7 +30,7 @@ class _Count:
         return term, constant + {"<": -1, ">": 1}.get(operator_of(self.condition), 0)
 
 
-def index_out_of_range(node: Node, unit: Unit) -> Iterator[Breach]:
+def index_out_of_range(node: Node, unit: Unit) -> Iterator[Violation]:
     count = _count(node)
     if count is None or count.rises != (operator_of(count.condition)[0] == "<"):
         return
@@ -56,26 +56,26 @@ def index_out_of_range(node: Node, unit: Unit) -> Iterator[Breach]:
             remark += (
                 "past the end: the last index is one less than the length." if at_top else "below 0, the first index."
             )
-            yield Breach(place, remark, _narrowed(place, -excess if at_top else excess))
+            yield Violation(place, remark, _narrowed(place, -excess if at_top else excess))
 
 
-def index_of_length(node: Node, unit: Unit) -> Iterator[Breach]:
+def index_of_length(node: Node, unit: Unit) -> Iterator[Violation]:
     for _, length, index, reach in _access(node):
         term, shift = offset_form(index)
         if term == length and shift > reach:
             remark = "This index is past the end: the last index is one less than the length."
-            yield Breach(index, remark, _narrowed(index, reach - shift))
+            yield Violation(index, remark, _narrowed(index, reach - shift))
 
 
-def wrong_direction(node: Node, unit: Unit) -> Iterator[Breach]:
+def wrong_direction(node: Node, unit: Unit) -> Iterator[Violation]:
     count = _count(node)
     if count and count.rises != (operator_of(count.condition)[0] == "<") and not _leaves(node["body"]):
         remark = f"{count.name} moves away from this limit, so the loop either never starts or does not stop in time."
         usual = "for (int i = 0; i < n; i++)" if count.rises else "for (int i = n - 1; i >= 0; i--)"
-        yield Breach(count.condition, remark, pattern=usual)
+        yield Violation(count.condition, remark, pattern=usual)
 
 
-def single_pass(node: Node, unit: Unit) -> Iterator[Breach]:
+def single_pass(node: Node, unit: Unit) -> Iterator[Violation]:
     body = node["body"]
     if node.kind == "while_statement" and not written_names(node):
         return  # an `if` spelled `while`, which works
@@ -91,10 +91,10 @@ def single_pass(node: Node, unit: Unit) -> Iterator[Breach]:
     repeated = after is not None and one_line(after) == one_line(leaving) and len(siblings) - 2 == siblings.index(node)
     edits = delete_statement(holder) if repeated and holder is not body and holder.field != "consequence" else ()
     remark = "Every path through this loop's body leaves the loop, so it never gets to a second pass."
-    yield Breach(leaving, remark, edits, "for (...) { if (found) { return true; } } return false;")
+    yield Violation(leaving, remark, edits, "for (...) { if (found) { return true; } } return false;")
 
 
-def overwritten_answer(node: Node, unit: Unit) -> Iterator[Breach]:
+def overwritten_answer(node: Node, unit: Unit) -> Iterator[Violation]:
     """`if (...) found = true; else found = false;` as a loop's whole body keeps only the last pass's answer."""
     inside = statements_of(node["body"])
     if len(inside) != 1 or not (targets := _assigned_on_every_path(inside[0])) or inside[0].kind != "if_statement":
@@ -102,10 +102,10 @@ def overwritten_answer(node: Node, unit: Unit) -> Iterator[Breach]:
     name = targets[0].text
     if all(t.text == name for t in targets) and sum(token.text == name for token in node.tokens()) == len(targets):
         remark = f"Every pass sets {name} again, so only the last pass decides it."
-        yield Breach(targets[-1], remark, pattern="for (...) { if (condition) { found = true; } }")
+        yield Violation(targets[-1], remark, pattern="for (...) { if (condition) { found = true; } }")
 
 
-def unchanging_condition(node: Node, unit: Unit) -> Iterator[Breach]:
+def unchanging_condition(node: Node, unit: Unit) -> Iterator[Violation]:
     if _leaves(node["body"]):
         return
     condition = unwrap(node["condition"])
@@ -118,7 +118,7 @@ def unchanging_condition(node: Node, unit: Unit) -> Iterator[Breach]:
     calls_helper = any(n.kind == "method_invocation" and not n.get("object") for n in condition.walk())
     if variables and steady and not calls_helper and not {v.name for v in variables if v} & written_names(node):
         remark = "Nothing in the loop changes this condition, so once the loop starts it never ends."
-        yield Breach(condition, remark, pattern="while (i < n) { ...; i++; }")
+        yield Violation(condition, remark, pattern="while (i < n) { ...; i++; }")
 
 
 def _count(loop: Node) -> _Count | None:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from kc_core.hints.fixing import Fixer
 from kc_core.hints.places import head, subject, subject_after, touched, underline
-from kc_core.hints.rules.catalogue import breaches_in
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Rejected, compile_unit
 from kc_core.java.edits import words
 from kc_core.java.syntax import Node
@@ -160,17 +160,17 @@ def _mended_later(version: Version, later: Sequence[Version]) -> Isolated | None
 def _by_rule(version: Version) -> Blame | None:
     """A pattern that is wrong whatever the problem, in code that is known to fail."""
     unit = version.unit
-    breach = next(iter(breaches_in(unit)), None)
-    if breach is None:
+    violation = next(iter(violations_in(unit)), None)
+    if violation is None:
         return None
-    edited = version.edited(breach.edits) if breach.edits else None
+    edited = version.edited(violation.edits) if violation.edits else None
     changes = changes_between(unit.root, edited.unit.root) if edited else []
     if changes and (mended := version.changed(changes)):
         case = next(filter(mended.passes, version.failing), version.failure.case)
         return _blame(Basis.RULE, version, Isolated(changes, changes[0], mended, case, not mended.failing))
-    span = head(breach.node)
+    span = head(violation.node)
     fault = Fault(Basis.RULE, span, wrong=quote(unit, span), example=version.failure.result.describe())
-    return Blame(fault, subject(breach.node), unit)
+    return Blame(fault, subject(violation.node), unit)
 
 
 def _by_crash(version: Version) -> Blame | None:

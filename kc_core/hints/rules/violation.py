@@ -11,7 +11,7 @@ MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 @dataclass(frozen=True)
-class Breach:
+class Violation:
     node: Node
     remark: str
     edits: Edits = ()  # empty where the right code depends on what the student meant
