@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 BATCH = 120  # histories for one task of a worker
 _PARSED_AT_ONCE = 20
 _CANNOT_PASS = (Missing.BROKEN, Missing.NO_METHOD)
+_MAY_NOT_COMPILE = (Standing.EVIDENCE, Standing.BROKEN, Standing.NO_METHOD)
 _STANDINGS = {
     Missing.NO_CODE: Standing.NO_CODE,
     Missing.BROKEN: Standing.BROKEN,
@@ -156,18 +157,22 @@ def _described(one: Parsed, seen: Reading | None, kcs: Sequence[int]) -> Parsed:
 def _checked(model: Model, problem: str, history: Sequence[Parsed]) -> list[Parsed]:
     """With what running the code says in place of what attention does."""
     from kc_core.mastery.blame.blaming import Blame, Conflict, blame_history  # a first look needs no interpreter
+    from kc_core.mastery.blame.compile_errors import compile_fault
 
     units = [(one.unit, bool(one.reading.passed)) for one in history if one.unit]
     blames = iter(blame_history(units, model, model.problems[problem]))
     checked = []
-    for one in history:
+    for position, one in enumerate(history):
         blame, reading = next(blames) if one.unit else None, replace(one.reading, fault=None)
-        if isinstance(blame, Conflict):
-            reading = replace(reading, standing=Standing.CONFLICT)
-        elif isinstance(blame, Blame) and one.unit:
+        if isinstance(blame, Blame) and one.unit:
             [kc] = model.kcs.unmerged_ids([(blame.node, blame.unit)])
             span = _in_code(blame.fault.span, one.unit, one.submission.code)
             reading = replace(reading, fault=replace(blame.fault, span=span, kc=kc))
+        elif reading.passed is False and reading.standing in _MAY_NOT_COMPILE:
+            if fault := compile_fault(one.submission, [later.submission for later in history[position + 1 :]]):
+                reading = replace(reading, standing=Standing.BROKEN, fault=fault)
+            elif isinstance(blame, Conflict):
+                reading = replace(reading, standing=Standing.CONFLICT)
         checked.append(one._replace(reading=reading))
     return checked
 

@@ -7,10 +7,12 @@ import pytest
 from kc_core import api
 from kc_core.exports.submissions import Export, Submission
 from kc_core.java.edits import apply, words
+from kc_core.java.errors import KINDS
 from kc_core.java.units import Signature, Unit
 from kc_core.mastery.analysis import analyse_class
-from kc_core.mastery.attempts import Basis
+from kc_core.mastery.attempts import Basis, Standing
 from kc_core.mastery.blame.changes import changes_between, edits_of
+from kc_core.mastery.blame.compile_errors import KINDS_BY_TITLE
 from kc_core.mastery.blame.naming import name_mistake
 from kc_core.model.folder import load_model
 from kc_core.model.problem import Problem
@@ -71,6 +73,27 @@ def test_a_rewrite_blames_nothing(model):
 def test_a_crash_that_nothing_mends_is_blamed_where_it_happens(model):
     fault = attempts(model, "return limit * 77 / (values.length * 0);", passes=False)[0].fault
     assert (fault.basis, fault.mistake, fault.corrected) == (Basis.CRASH, "divide by zero", None)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "title"),
+    [
+        ("int n = 0;", "int n = 0", "leave out a ;"),
+        ("values.length;", "values.length();", "mix up methods and fields, as in length() and length"),
+        ("int n = 0;", "int n;", "use a variable before it has a value"),
+    ],
+)
+def test_a_compile_error_is_a_mistake_that_blames_no_kc(model, right, wrong, title):
+    solution = "\r\n" + RIGHT.replace(" for", " // by Ana\r\nfor").replace("{ if", "{\r\n if")
+    attempt = attempts(model, solution.replace(right, wrong), solution)[0]
+    assert (attempt.standing, attempt.at_fault, attempt.fault.mistake) == (Standing.BROKEN, (), title)
+    if title != "use a variable before it has a value":
+        assert attempt.fault.wrong.replace(wrong, right) == attempt.fault.corrected
+    assert "Ana" not in repr(attempt.fault)
+
+
+def test_every_titled_compile_error_exists():
+    assert {kind for kinds in KINDS_BY_TITLE.values() for kind in kinds.split()} <= set(KINDS)
 
 
 def parsed(body):

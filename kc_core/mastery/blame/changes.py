@@ -16,7 +16,7 @@ from kc_core.java.edits import Edits, TextEdit
 from kc_core.java.layout import is_statement
 from kc_core.java.syntax import Node, Span
 
-_LISTS = frozenset({"block", "class_body", "constructor_body", "program", "switch_block_statement_group"})
+_LISTS = frozenset({"block", "class_body", "constructor_body", "program", "project", "switch_block_statement_group"})
 _WRAPPER_DEPTH = 3  # `if (c) { s }` puts `s` two levels down, and `f(e)` and `(e) && x` do so with `e`
 _FIRST_SYMBOL = 0x10000  # past the surrogates
 

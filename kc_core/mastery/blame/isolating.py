@@ -8,7 +8,7 @@ from functools import cached_property
 
 from kc_core.errors import LimitError
 from kc_core.interpreter.program import DEFAULT_STEPS, Program, Rejected, compile_unit
-from kc_core.java.edits import Edits, apply, words
+from kc_core.java.edits import Edits, words
 from kc_core.java.layout import is_statement
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
@@ -63,8 +63,8 @@ class Version:
     def edited(self, edits: Edits) -> Version | None:
         """None where the result does not compile, or is no longer the problem's method."""
         try:
-            unit = Unit.parse(apply(self.unit.text, edits), self.unit.owner)
-            if unit is None or unit.signature != self.unit.signature:
+            unit = self.unit.edited(edits)
+            if unit is None or not (unit.is_whole or unit.signature == self.unit.signature):
                 return None
             return Version(unit, compile_unit(unit), self.cases, self.steps)
         except (Rejected, LimitError):
