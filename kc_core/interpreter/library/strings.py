@@ -62,17 +62,17 @@ def compare(machine: Machine, left: str, right: Any) -> int:
 
 def string_hash(machine: Machine, text: str) -> int:
     machine.fuel -= len(text) // 4
-    return _remembered_hash(text) if len(text) < CHARACTERS_PER_STEP else _hash(text)
+    return _remembered_hash(text) if len(text) < CHARACTERS_PER_STEP else hash_of_text(text)
 
 
-def _hash(text: str) -> int:
+def hash_of_text(text: str) -> int:
     code = 0
     for character in text:
         code = (31 * code + ord(character)) & 0xFFFFFFFF
     return to_int(code)
 
 
-_remembered_hash = lru_cache(maxsize=4096)(_hash)
+_remembered_hash = lru_cache(maxsize=4096)(hash_of_text)
 
 
 def lines(text: str) -> list[str]:
