@@ -27,7 +27,7 @@ from kc_core.java.project import Project
 from kc_core.java.types import VOID, Type, substitute
 from kc_core.java.units import Unit
 
-_PACKAGES = "io math nio.charset text time time.temporal util util.concurrent.atomic util.function util.regex util.stream"
+_PACKAGES = "io math nio.charset text time time.chrono time.temporal util util.concurrent.atomic util.function util.regex util.stream"
 _IMPORTS = "".join(f"import java.{package}.*;" for package in _PACKAGES.split())
 _PER_CLASS = 500  # snippets, which keeps a class within the JVM's limits
 _END, _THROWS, _MESSAGE = "\x01", "\x02", "\x03"
@@ -127,7 +127,9 @@ def _runnable(key: str, lineage: list[ClassSymbol], in_jdk: set[tuple[str, str]]
                 is_own = above is lineage[0] or not (method.is_static or method.is_constructor)
                 if is_own and "public" in method.modifiers and (above.binary_name, method.key) in in_jdk:
                     classes = (key,) if method.is_constructor else library_runtime_class(key).lineage
-                    if method.key not in seen and natives.find(CLASSES, classes, method.key.replace(CONSTRUCTOR, "new")):
+                    if method.key not in seen and natives.find(
+                        CLASSES, classes, method.key.replace(CONSTRUCTOR, "new")
+                    ):
                         seen.add(method.key)
                         yield method
 
@@ -153,7 +155,10 @@ def _snippet(key: str, symbol: ClassSymbol, method: MethodSymbol, random: Random
         call, returns = f"new {key}{inside}({arguments})", key
     else:
         given = f"<{','.join(element for _ in method.type_parameters)}>" if method.type_parameters else ""
-        call, returns = f"{'it' if has_receiver else key}.{given}{method.name}({arguments})", str(method.returns.erasure)
+        call, returns = (
+            f"{'it' if has_receiver else key}.{given}{method.name}({arguments})",
+            str(method.returns.erasure),
+        )
     if has_receiver:
         lines.insert(0, f"{key}{inside} it = {_filled(random.choice(RECEIVERS[key]), element, random)};")
     if _LAST_BIT_VARIES.search(call):
@@ -165,7 +170,9 @@ def _snippet(key: str, symbol: ClassSymbol, method: MethodSymbol, random: Random
 
 
 def _value(wanted: Type, element: str, random: Random) -> tuple[str, str] | None:
-    spelled = re.sub(r"\? ?(extends|super) ?", "", str(wanted)).replace("?", element).replace("Comparable<String>", "String")
+    spelled = (
+        re.sub(r"\? ?(extends|super) ?", "", str(wanted)).replace("?", element).replace("Comparable<String>", "String")
+    )
     name = spelled.partition("<")[0] if not wanted.is_array else spelled
     if name not in VALUES or re.search(r"<.*<|\[\]>", spelled) or (name == "Comparator" and element not in spelled):
         return None
@@ -195,4 +202,6 @@ def _printing(java_type: str, expression: str) -> str:
 if __name__ == "__main__":
     result = compare_snippets(library_snippets(int(sys.argv[1]) if sys.argv[1:] else 4))
     print(*result.disagreements, sep="\n\n")
-    print(dict(result.counts), f"{len(result.disagreements)} disagreements", *result.abstentions.most_common(), sep="\n")
+    print(
+        dict(result.counts), f"{len(result.disagreements)} disagreements", *result.abstentions.most_common(), sep="\n"
+    )

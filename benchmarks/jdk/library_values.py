@@ -1,7 +1,24 @@
 """The values on which `library_calls` tries the library's methods, as Java text. It says what `#` and `$` stand for."""
 
 _INTS = ["0", "0", "1", "1", "2", "2", "3", "4", "7", "-1", "16", "33", "97", "-130"]
-_WORDS = ["", "a", "b", "A", "ab", "abc", "Aa", "BB", "banana", " a b ", "a,b,,c,,", "12", "-7", "1.50", "Åäß", "x\\ny\\n"]
+_WORDS = [
+    "",
+    "a",
+    "b",
+    "A",
+    "ab",
+    "abc",
+    "Aa",
+    "BB",
+    "banana",
+    " a b ",
+    "a,b,,c,,",
+    "12",
+    "-7",
+    "1.50",
+    "Åäß",
+    "x\\ny\\n",
+]
 _LIST = "new ArrayList<$E>(Arrays.<$E>asList(#*))"
 _MAP = "Stream.<$E>of(#*).collect(Collectors.toMap(x -> x, x -> x, (x, y) -> y))"
 _LINES = '"12 ab\\n\\n -3.5 true\\r\\n1,000 9999999999\\nlast"'
@@ -12,7 +29,20 @@ VALUES = {
     "long": ["0L", "1L", "3L", "-5L", "40L", "4000000000L", "Long.MIN_VALUE"],
     "short": ["(short) 0", "(short) -300", "(short) 7"],
     "byte": ["(byte) 0", "(byte) -3", "(byte) 7"],
-    "double": ["0.0", "-0.0", "0.5", "1.0", "2.5", "-2.5", "8.0", "0.125", "1234.5678", "1e10", "Double.NaN", "1 / 0.0"],
+    "double": [
+        "0.0",
+        "-0.0",
+        "0.5",
+        "1.0",
+        "2.5",
+        "-2.5",
+        "8.0",
+        "0.125",
+        "1234.5678",
+        "1e10",
+        "Double.NaN",
+        "1 / 0.0",
+    ],
     "float": ["0f", "0.1f", "-2.5f", "3f", "Float.NaN"],
     "char": ["'a'", "'b'", "'Z'", "'7'", "' '", "','", "'ä'", "'ß'", "'\\n'"],
     "boolean": ["true", "false"],
@@ -40,9 +70,13 @@ VALUES = {
     "Supplier": ["() -> #"],
     "Runnable": ['() -> System.out.print("ran")'],
     "BigInteger": ["BigInteger.valueOf($long)", 'new BigInteger("-123456789012345678901234567890")'],
-    "BigDecimal": ["BigDecimal.valueOf($int)", *(f'new BigDecimal("{text}")' for text in ("2.50", "-0.125", "1E+3", "0.00"))],
+    "BigDecimal": [
+        "BigDecimal.valueOf($int)",
+        *(f'new BigDecimal("{text}")' for text in ("2.50", "-0.125", "1E+3", "0.00")),
+    ],
     "RoundingMode": [f"RoundingMode.{mode}" for mode in ("UP", "FLOOR", "HALF_UP", "HALF_EVEN")],
     "LocalDate": ["LocalDate.of(2024, 2, 29)", "LocalDate.of(1999, 12, 31)", "LocalDate.of(2023, 1, 31)"],
+    "ChronoLocalDate": ["LocalDate.of(2024, 2, 29)", "LocalDate.of(2020, 3, 1)"],
     "Locale": ["Locale.US", "Locale.ROOT"],
     "Random": ["new Random($int)"],
 }
@@ -65,7 +99,11 @@ RECEIVERS = {
     "Stack": ["Stream.<$E>of(#*).collect(Collectors.toCollection(Stack::new))"],
     "List": [
         *("Arrays.<$E>asList(#*)", "List.of(#, #, #)", f"Collections.unmodifiableList({_LIST})"),
-        *("new ArrayList<$E>(List.of(#, #, #, #, #)).subList(1, 4)", "Collections.emptyList()", "Stream.of(#, #).toList()"),
+        *(
+            "new ArrayList<$E>(List.of(#, #, #, #, #)).subList(1, 4)",
+            "Collections.emptyList()",
+            "Stream.of(#, #).toList()",
+        ),
     ],
     "Set": [f"{_MAP}.keySet()", "Set.of(#)", f"Collections.unmodifiableSet(new TreeSet<$E>({_LIST}))"],
     "Collection": [f"{_MAP}.values()"],
@@ -78,6 +116,9 @@ RECEIVERS = {
     "LongStream": ["LongStream.of($long*)"],
     "DoubleStream": ["DoubleStream.of($double*)", "DoubleStream.of(0.1, 0.2, 0.3, 1e9)"],
     "Random": VALUES["Random"],
+    "LocalDate": VALUES["LocalDate"],
+    "LocalDateTime": ["$LocalDate.atTime(23, 59)", "$LocalDate.atTime(1, 2, 3)"],
+    "AtomicInteger": ["new AtomicInteger($int)"],
     "Scanner": ["new Scanner($String)", f"new Scanner({_LINES})", 'new Scanner("a,,1, 2").useDelimiter(",")'],
     "BufferedReader": ["new BufferedReader(new StringReader($String))"],
     "StringTokenizer": ["new StringTokenizer($String)", 'new StringTokenizer($String, ",a", $boolean)'],

@@ -15,10 +15,12 @@ _CLASSES_BY_MODULE = {
     "algorithms": "Collections",
     "arrays": "[] Arrays",
     "assertj": "org.assertj.core.api.Assertions org.assertj.core.data.Offset org.assertj.core.api.AbstractAssert",
+    "atomics": "AtomicInteger AtomicLong AtomicBoolean AtomicReference",
     "big_numbers": "BigInteger BigDecimal",
     "builders": "StringBuilder StringBuffer StringJoiner",
     "collectors": "Collectors",
     "containers": "Iterable Collection Iterator",
+    "dates": "LocalDate LocalDateTime DayOfWeek Month ChronoUnit Period Duration",
     "files": "File Paths Path Files",
     "functions": (
         "Function BiFunction IntUnaryOperator DoubleUnaryOperator UnaryOperator Predicate BiPredicate "

@@ -14,6 +14,7 @@ from typing import Any
 from kc_core.interpreter.arithmetic import quotient, remainder, to_int, to_long
 from kc_core.interpreter.library.characters import DIGITS, settled
 from kc_core.interpreter.library.checks import failure, present
+from kc_core.interpreter.library.locales import constant
 from kc_core.interpreter.library.numbers import in_radix
 from kc_core.interpreter.library.ordering import sign
 from kc_core.interpreter.library.tables import alike
@@ -189,9 +190,6 @@ def _shared(number: Callable[[int], Any], text: Callable[[Any], str]) -> Table:
         "doubleValue": lambda value: float(Decimal(value)),
         "toString()": lambda value: MaybeNewString(text(value)),
     }
-
-    def constant(value: Big) -> Function:
-        return lambda _: value
 
     return {
         **{f".{name}": constant(value) for name, value in constants.items()},

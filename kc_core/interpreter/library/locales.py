@@ -12,22 +12,21 @@ from kc_core.interpreter.values import Function, Native
 class Named(Native):
     """A constant of the JDK's of which only the name matters, such as a charset or a rounding mode."""
 
-    __slots__ = ("java_class", "name")
+    __slots__ = ("java_class", "name", "ordinal")
 
-    def __init__(self, java_class: str, name: str) -> None:
-        self.java_class, self.name = java_class, name
+    def __init__(self, java_class: str, name: str, ordinal: int = 0) -> None:
+        self.java_class, self.name, self.ordinal = java_class, name, ordinal
 
     def state(self) -> list[Any]:
         return []
 
 
-def _constant(java_class: str, name: str) -> Function:
-    value = Named(java_class, name)
+def constant(value: Any) -> Function:
     return lambda _: value
 
 
 def constants(java_class: str, *names: str) -> dict[str, Function]:
-    return {f".{name}": _constant(java_class, name) for name in names}
+    return {f".{name}": constant(Named(java_class, name, ordinal)) for ordinal, name in enumerate(names)}
 
 
 _LOCALES = constants("Locale", "US", "UK", "ENGLISH", "ROOT", "CANADA")
