@@ -1,0 +1,84 @@
+"""Times `kc check` on projects that have JUnit tests, beside javac and JUnit on the same projects.
+
+python -m benchmarks.junit FOLDER...
+
+It needs a JDK and Debian's packages junit5, junit4, libhamcrest-java and libassertj-core-java. The JDK runs the code
+with the user's rights, so give it only projects that you trust.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from xml.etree import ElementTree
+
+_JUPITER = ("api", "engine", "params")
+_PLATFORM = ("commons", "console", "engine", "launcher", "reporting")
+_OTHERS = ("junit4", "junit-vintage-engine", "hamcrest", "assertj-core", "byte-buddy", "opentest4j", "apiguardian-api")
+_FOR_THE_LAUNCHER = ("picocli", "univocity-parsers", "opentest4j-reporting-events", "opentest4j-reporting-schema")
+JARS = [
+    Path(f"/usr/share/java/{name}.jar")
+    for name in (
+        *(f"junit-jupiter-{part}" for part in _JUPITER),
+        *(f"junit-platform-{part}" for part in _PLATFORM),
+        *_OTHERS,
+        *_FOR_THE_LAUNCHER,
+    )
+]
+_TIME_LIMIT_S = 60
+
+
+def run_junit(project: Path) -> list[tuple[str, str]]:
+    """Compiles every Java file in the folder, and gives the name of each test that ran, with "pass" or "fail"."""
+    with tempfile.TemporaryDirectory() as out:
+        path, sources = os.pathsep.join([out, *map(str, JARS)]), project.resolve().rglob("*.java")
+        compiling = ["javac", "-encoding", "UTF-8", "-proc:none", "-cp", path, "-d", out, *sources]
+        subprocess.run(compiling, check=True, capture_output=True, timeout=_TIME_LIMIT_S)
+        launcher = ["java", "-cp", path, "org.junit.platform.console.ConsoleLauncher", "--details=none"]
+        running = [*launcher, f"--scan-classpath={out}", f"--reports-dir={out}"]
+        subprocess.run(running, cwd=out, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIME_LIMIT_S)
+        tests = [test for report in Path(out).glob("TEST-*.xml") for test in ElementTree.parse(report).iter("testcase")]
+    told = [(re.split(r"\W", test.attrib["name"])[0], {child.tag for child in test}) for test in tests]
+    return [(name, "fail" if tags & {"failure", "error"} else "pass") for name, tags in told if "skipped" not in tags]
+
+
+def run_kc(project: Path) -> None:
+    command = [sys.executable, "-c", "from kc_core.cli.app import main; main()", "check", str(project)]
+    if not subprocess.run(command, capture_output=True, timeout=_TIME_LIMIT_S).stdout:
+        raise RuntimeError(f"kc check said nothing about {project}")
+
+
+def _timed(run: Callable[[Path], object], project: Path) -> tuple[float, float]:
+    """Seconds on the clock, and of the processor."""
+
+    def now() -> tuple[float, float]:
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter(), used.ru_utime + used.ru_stime
+
+    before = now()
+    run(project)
+    after = now()
+    return after[0] - before[0], after[1] - before[1]
+
+
+def main(projects: list[Path]) -> None:
+    times = [(_timed(run_kc, project), _timed(run_junit, project)) for project in projects]
+    for position, measure in enumerate(("clock", "processor")):
+        ours, theirs = ([pair[side][position] for pair in times] for side in (0, 1))
+        ratio = statistics.median(mine / other for mine, other in zip(ours, theirs, strict=True))
+        print(
+            f"{measure}, median of {len(times)}: kc check {statistics.median(ours):.2f} s,"
+            f" javac and JUnit {statistics.median(theirs):.2f} s, ratio {ratio:.2f}"
+        )
+
+
+if __name__ == "__main__":
+    main([Path(folder) for folder in sys.argv[1:]])
