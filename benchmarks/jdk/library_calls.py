@@ -30,7 +30,7 @@ from kc_core.java.units import Unit
 _PACKAGES = "io math nio.charset text time time.chrono time.temporal util util.concurrent.atomic util.function util.regex util.stream"
 _IMPORTS = "".join(f"import java.{package}.*;" for package in _PACKAGES.split())
 _PER_CLASS = 500  # snippets, which keeps a class within the JVM's limits
-_END, _THROWS, _MESSAGE = "\x01", "\x02", "\x03"
+_END, _THROWS, _MESSAGE = "\ue001", "\ue002", "\ue003"
 _NULL_SHARE = 0.04
 _UNREPEATABLE = {"random", "shuffle", "exit", "getClass", "wait", "notify", "notifyAll", "sleep", "now", "setDefault"}
 _LAST_BIT_VARIES = re.compile(r"Math\.(a?(sin|cos|tan)|exp|log|pow|hypot)|Gaussian")

@@ -124,7 +124,7 @@ RECEIVERS = {
     "StringTokenizer": ["new StringTokenizer($String)", 'new StringTokenizer($String, ",a", $boolean)'],
     "Pattern": ['Pattern.compile("a*")', 'Pattern.compile("(a)|,")'],
     "Matcher": ['Pattern.compile("(a)(n)?|b").matcher($String)'],
-    "DecimalFormat": ['new DecimalFormat("#,##0.0#")'],
+    "DecimalFormat": ['new DecimalFormat("0,000.0#")'],
 }
 
 # How a value is printed where its own text would not tell much.

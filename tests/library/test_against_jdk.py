@@ -15,7 +15,7 @@ static class Key implements Comparable<Key> {
     final int n;
     Key(int n) { this.n = n; }
     public boolean equals(Object other) { return other instanceof Key key && key.n == n; }
-    public int hashCode() { return n / 2 * 65537; }
+    public int hashCode() { return n / 2 * 65539; }
     public int compareTo(Key other) { return n - other.n; }
     public String toString() { return "K" + n; }
 }

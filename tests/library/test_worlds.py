@@ -68,10 +68,10 @@ def test_what_differs_between_runs_needs_a_seed(value):
     "body",
     [
         "var set = new HashSet<Integer>(); for (int i = 0; i < 40; i++) set.add(i << 10); IO.print(set);",
-        "var set = new TreeSet<Integer>((a, b) -> a % 2 - 1 + b % 3); for (int i = 0; i < 9; i++) set.add(i);",
+        "var set = new TreeSet<Integer>((a, b) -> a == b + 0 ? 0 : 1); for (int i = 0; i < 9; i++) set.add(i % 3);",
         "var all = new ArrayList<>(Collections.nCopies(40, 1)); all.sort((a, b) -> a > b ? 1 : -1);",
         'String.format(Locale.GERMANY, "%f", 1.5);',
-        'String text = "" + 2e23;',
+        'double big = 2e23; String text = "" + big;',
         'new File("/etc/passwd").exists();',
         'System.getProperty("user.home");',
     ],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from kc_core.errors import LimitError
@@ -36,16 +36,20 @@ Key = tuple[str, str]
 
 def suite_of(student: Project, tests: Mapping[str, str], files: Mapping[str, str] | None = None) -> Suite:
     """`tests` are the texts of the test files and their helpers, and `files` the data that they may read, by name."""
-    shared = _Tests(tests, files or {})
     try:
+        shared = _Tests(student, tests, files or {})
         typing = shared.typed_against(student)
         program = compile_unit(Unit.whole(student))
     except (Rejected, LimitError):
-        return Suite((), Source.TESTS, skipped=sum(len(_TEST_MARK.findall(text)) for text in tests.values()))
+        return Suite((), Source.TESTS, skipped=_marks_in(tests.values()))
     counts = {key: _count_cases(typing, key, program) for key in typing.tests}
     cases = [TestCase(shared, key, row, typing.size(key)) for key, count in counts.items() for row in range(count)]
     shared.counts = counts
-    return Suite(cases, Source.TESTS, skipped=sum(not count for count in counts.values()))
+    return Suite(cases, Source.TESTS, skipped=sum(not count for count in counts.values()) + _marks_in(shared.broken))
+
+
+def _marks_in(texts: Iterable[str]) -> int:
+    return sum(len(_TEST_MARK.findall(text)) for text in texts)
 
 
 class _GivenFiles(Mapping[str, str]):
@@ -69,18 +73,25 @@ class _GivenFiles(Mapping[str, str]):
 class _Tests:
     """What the cases of a suite share."""
 
-    def __init__(self, texts: Mapping[str, str], files: Mapping[str, str]) -> None:
+    def __init__(self, student: Project, texts: Mapping[str, str], files: Mapping[str, str]) -> None:
         self.worlds = [World(files=_GivenFiles(files), seed=seed) for seed in (0, 1)]
         self.counts: dict[Key, int] = {}
-        self.typed_against = lru_cache(_KEPT_TYPINGS)(lambda student: _Typing(student, texts))
+        self.broken: list[str] = []
+        first = Project.parse(texts, uses=student)
+        if first.is_broken:
+            self.broken = [text for name, text in texts.items() if Project.parse({name: text}).is_broken]
+            first = Project.parse({name: text for name, text in texts.items() if text not in self.broken}, uses=student)
+        self.typed_against = lru_cache(_KEPT_TYPINGS)(
+            lambda code: _Typing(code, first if code is student else Project.parse(first.files, uses=code))
+        )
 
 
 class _Typing:
     """The tests, typed against one version of the student's code."""
 
-    def __init__(self, student: Project, texts: Mapping[str, str]) -> None:
+    def __init__(self, student: Project, project: Project) -> None:
         self.student = student
-        self.project = Project.parse(texts, uses=student)
+        self.project = project
         self.tests = {test.key: test for test in find_tests(self.project.typed)}
         self.linked_to: Machine | None = None
         self._prepared: dict[Key, Runner | Lack | None] = {}

@@ -61,7 +61,7 @@ class Narrator:
 
     def stopped(self, stop: Interrupted) -> Account:
         """For an exception that the test did not expect, or a loop without end."""
-        subject = stop.call
+        subject = self._last_act(stop.call) if stop.call and stop.call.kind == "lambda_expression" else stop.call
         phrase = _phrase(stop)
         if (
             isinstance(stop, Thrown)
