@@ -27,7 +27,8 @@ from kc_core.java.project import Project
 from kc_core.java.types import VOID, Type, substitute
 from kc_core.java.units import Unit
 
-_PACKAGES = "io math nio.charset text time time.chrono time.temporal util util.concurrent.atomic util.function util.regex util.stream"
+_PACKAGES = "io math nio.charset text time time.chrono time.temporal util"
+    " util.concurrent.atomic util.function util.regex util.stream"
 _IMPORTS = "".join(f"import java.{package}.*;" for package in _PACKAGES.split())
 _PER_CLASS = 500  # snippets, which keeps a class within the JVM's limits
 _END, _THROWS, _MESSAGE = "\ue001", "\ue002", "\ue003"
@@ -80,7 +81,8 @@ def _ask(files: dict[str, str], numbers: list[int]) -> list[str]:
             int number = Integer.parseInt(word);
             var method = Class.forName("S" + (number - number % {_PER_CLASS})).getDeclaredMethod("s" + number);
             try {{ method.invoke(null); }} catch (java.lang.reflect.InvocationTargetException e) {{
-                out.print("{_THROWS}" + e.getCause().getClass().getSimpleName() + "{_MESSAGE}" + e.getCause().getMessage());
+                var thrown = e.getCause();
+                out.print("{_THROWS}" + thrown.getClass().getSimpleName() + "{_MESSAGE}" + thrown.getMessage());
             }}
             System.setOut(out);
             out.print("{_END}");

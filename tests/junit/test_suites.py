@@ -91,7 +91,8 @@ def test_a_failure_is_told_by_the_call_that_the_test_wrote(body, sentence):
 
 def test_a_result_gives_the_search_its_leads():
     _, _, results = judged(
-        '@DisplayName("Twice") @ParameterizedTest @CsvSource({"1, 2", "2, 5"}) void a(int n, int m) { assertEquals(m, Cart.twice(n)); }'
+        """@DisplayName("Twice") @ParameterizedTest @CsvSource({"1, 2", "2, 5"})
+        void a(int n, int m) { assertEquals(m, Cart.twice(n)); }"""
     )
     assert [result.describe() for result in results] == [
         'Test "Twice" passes',
@@ -101,7 +102,8 @@ def test_a_result_gives_the_search_its_leads():
 
 
 def test_long_values_are_shown_where_they_differ():
-    code = 'class Cart { static String text() { return "line\\n".repeat(40); } static int[] all() { return new int[40]; } }'
+    code = """class Cart { static String text() { return "line\\n".repeat(40); }
+        static int[] all() { return new int[40]; } }"""
     tests = """@Test void a() { assertEquals("line\\n".repeat(20) + "lime", Cart.text()); }
         @Test void b() { int[] all = new int[40]; all[30] = 1; assertArrayEquals(all, Cart.all()); }"""
     text, numbers = (result.describe() for result in judged(tests, code)[2])

@@ -19,7 +19,7 @@ from kc_core.interpreter.library.sets import set_over
 from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
-from kc_core.interpreter.stops import Abstained
+from kc_core.interpreter.stops import Abstained, Thrown
 from kc_core.interpreter.values import Function
 
 
@@ -85,6 +85,9 @@ class _ReadOnlyList(JavaList):
 
     def clear(self, machine: Machine) -> None:
         self.check_modifiable()
+
+    def outside(self, index: int) -> Thrown:
+        return Thrown("IndexOutOfBoundsException", f"index {index}, length {len(self.items)}")
 
 
 def _read_only_list(items: list[Any]) -> JavaList:

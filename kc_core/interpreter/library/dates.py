@@ -137,7 +137,8 @@ def _enum(constants: list[Named]) -> Table:
 
 _STEPS = {
     **{name: (_plus_seconds, factor) for name, factor in _SECONDS.items()},
-    **{"Months": (_plus_months, 1), "Years": (_plus_months, 12)},
+    "Months": (_plus_months, 1),
+    "Years": (_plus_months, 12),
 }
 _READERS: dict[str, Callable[..., Any]] = {
     "getYear": lambda value: value.year,

@@ -71,6 +71,8 @@ def _remove_at(machine: Machine, owner: JavaList, index: int) -> Any:
 
 def _insert_all(machine: Machine, owner: JavaList, index: int, source: Any) -> bool:
     owner.check_modifiable()
+    if not 0 <= index <= len(owner.items) and owner.is_fixed:
+        raise Thrown("IndexOutOfBoundsException", f"index {index}, length {len(owner.items)}")
     added = elements(machine, source)
     if added or not owner.is_fixed:
         insert(machine, owner, index, *added)

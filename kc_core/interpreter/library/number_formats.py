@@ -64,7 +64,7 @@ class NumberFormat(Native):
             and not (self.mode.startswith("ROUND_HALF") and abs(number) >= 1e-3)
         ):
             raise Abstained("how so small a number is rounded depends on the JDK")
-        is_tie = abs(_WIDE.scaleb(digits, self.most_places)) % 1 == Decimal("0.5")
+        is_tie = _WIDE.remainder(_WIDE.scaleb(digits, self.most_places), 1).copy_abs() == Decimal("0.5")
         return Decimal(number) if is_tie and self.mode.startswith("ROUND_HALF") else digits
 
 

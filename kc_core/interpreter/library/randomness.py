@@ -12,6 +12,7 @@ from kc_core.interpreter.library.checks import check_seeded, illegal
 from kc_core.interpreter.library.pipelines import Stream, stream_of
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
+from kc_core.interpreter.stops import Thrown
 from kc_core.interpreter.values import Native
 
 _MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, (1 << 48) - 1  # fixed by the specification of java.util.Random
@@ -76,8 +77,8 @@ class Generator(Native):
 
 
 def _check_bounds(origin: float, bound: float) -> None:
-    if not origin < bound:
-        raise illegal("bound must be greater than origin")
+    if not 0 < bound - origin < math.inf:
+        raise Thrown("IllegalArgumentException", "bound must be greater than origin")
 
 
 def shared_generator(machine: Machine) -> Generator:

@@ -87,11 +87,12 @@ class Matcher(Native):
         return match is not None
 
     def span(self, group: int | str = 0) -> tuple[int, int]:
+        present(group)
         if self.match is None:
             raise Thrown("IllegalStateException", "No match found")
         if isinstance(group, int) and not 0 <= group <= self.match.re.groups:
             raise failure("IndexOutOfBoundsException", f"No group {group}")
-        if not isinstance(group, int) and present(group) not in self.match.re.groupindex:
+        if not isinstance(group, int) and group not in self.match.re.groupindex:
             raise illegal(f"No group with name <{group}>")
         start, end = self.match.span(group if isinstance(group, int) else str(group))
         return start, end
@@ -160,7 +161,10 @@ def _find_from(machine: Machine, matcher: Matcher, start: int) -> bool:
 
 
 def _replace_in(machine: Machine, matcher: Matcher, replacement: Any, only_first: bool = False) -> str:
-    return replace(machine, _reset(machine, matcher).pattern, matcher.text, replacement, only_first)
+    result = replace(machine, _reset(machine, matcher).pattern, matcher.text, replacement, only_first)
+    matcher.attempt(machine, 0 if only_first else len(matcher.text) + 1)
+    matcher.start = matcher.start if only_first else len(matcher.text) + 1
+    return result
 
 
 def _append_replacement(machine: Machine, matcher: Matcher, builder: Any, replacement: str) -> Matcher:

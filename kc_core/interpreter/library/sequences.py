@@ -97,7 +97,7 @@ class JavaList(Container):
             return out_of_range("IndexOutOfBoundsException", index, size)
         if self.java_class == "LinkedList":
             return failure("IndexOutOfBoundsException", f"Index: {index}, Size: {size}")
-        if self.java_class in ("Vector", "Stack") or (not self.is_frozen and self.is_fixed):
+        if not (self.rejects_null and size in (1, 2)):  # the others index an array, but for the smallest of `List.of`
             return Thrown("ArrayIndexOutOfBoundsException", f"index {index}, length {size}")
         return Thrown("IndexOutOfBoundsException", f"index {index}, length {size}")
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from kc_core.interpreter.callbacks import is_instance
 from kc_core.interpreter.library.checks import illegal, present
 from kc_core.interpreter.library.mappings import Entry, JavaMap
 from kc_core.interpreter.library.ordering import order_of, reverse_order, sign
 from kc_core.interpreter.machine import Machine
-from kc_core.interpreter.stops import Abstained
+from kc_core.interpreter.stops import Abstained, Thrown
 from kc_core.interpreter.values import Instance
 
 _CHECKED_IN_FULL = 16  # keys; a faulty order shows early, and checking a long list would take too long
@@ -29,8 +30,8 @@ class TreeMap(JavaMap):
     def locate(self, key: Any) -> tuple[int, bool]:
         """Where a key is or belongs, and whether it is there."""
         entries, order = self.sorted, self.order
-        if self.comparator is None:
-            present(key)
+        if self.comparator is None and not is_instance(self.machine, present(key), "Comparable"):
+            raise Thrown("ClassCastException", f"{self.machine.classes.of(key).simple_name} is not Comparable")
         if len(entries) <= _CHECKED_IN_FULL and (self.comparator is not None or type(key) is Instance):
             return self._locate_by_all(key)
         low, high = 0, len(entries)
