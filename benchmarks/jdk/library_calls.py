@@ -27,8 +27,8 @@ from kc_core.java.project import Project
 from kc_core.java.types import VOID, Type, substitute
 from kc_core.java.units import Unit
 
-_PACKAGES = "io math nio.charset text time time.chrono time.temporal util"
-    " util.concurrent.atomic util.function util.regex util.stream"
+_PACKAGES = "io math nio.charset text time time.chrono time.temporal"
+_PACKAGES += " util util.concurrent.atomic util.function util.regex util.stream"
 _IMPORTS = "".join(f"import java.{package}.*;" for package in _PACKAGES.split())
 _PER_CLASS = 500  # snippets, which keeps a class within the JVM's limits
 _END, _THROWS, _MESSAGE = "\ue001", "\ue002", "\ue003"
