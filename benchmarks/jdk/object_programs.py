@@ -31,7 +31,7 @@ _COMMANDS = (
     "o = new #(); all.add(o);",
     "System.out.println(o.change(in.nextInt()));",
     'System.out.println(o + " " + o.title() + o.n + ((#) o).n);',
-    "System.out.println(o instanceof # found ? found.size() : -1);",
+    "System.out.println((Object) o instanceof # found ? found.size() : -1);",
     "Collections.sort(all); System.out.println(all);",
     "all.sort(Comparator.comparing(C0::name).thenComparing(C0::size).reversed()); System.out.println(all);",
     'System.out.println(new HashSet<>(all).size() + " " + all.indexOf(o) + new TreeSet<>(all));',

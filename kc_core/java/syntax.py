@@ -30,7 +30,7 @@ KEYWORDS = frozenset(
 )
 
 _LEFT_OUT = frozenset({"line_comment", "block_comment", "ERROR"})
-_MAY_BE_MISREAD = frozenset({"cast_expression", "method_invocation"})
+_MAY_BE_MISREAD = frozenset({"update_expression", "cast_expression", "method_invocation"})
 _NAMES = frozenset({"type_identifier", "scoped_type_identifier"})
 _ONE_TOKEN = frozenset({"string_literal", "character_literal"})
 _CLASS_HEAD = "class W{"
@@ -234,6 +234,7 @@ def _corrected(read: Callable[[str], _Tree | None], text: str, shift: int) -> No
         if all(name.start in names for name in misread):
             for node in doubtful:
                 _restore_constructor_call(node)
+                _bind_postfix_first(node)
             for token in top.tokens() if names else ():
                 if token.start in names:
                     _become(token, names[token.start])
@@ -257,6 +258,19 @@ def _become(node: Node, name: Node) -> None:
         child.parent, child.field = node, field
         if field:
             _become(child, child)
+
+
+def _bind_postfix_first(node: Node) -> None:
+    """The grammar reads `-n++` as `(-n)++`, and `(char) n++` likewise, so the two nodes change places."""
+    while node.kind == "update_expression" and node.children[0].kind in ("unary_expression", "cast_expression"):
+        inner, sign = node.children
+        *front, operand = inner.children
+        node.kind, inner.kind = inner.kind, node.kind
+        node.children, inner.children = [*front, inner], [operand, sign]
+        inner.field, operand.field, inner.start, inner.end = operand.field, None, operand.start, node.end
+        for child in front:
+            child.parent = node
+        sign.parent, node = inner, inner
 
 
 def _restore_constructor_call(call: Node) -> None:

@@ -62,6 +62,7 @@ VALUES = {
 
 # The body of `String f()`, perhaps followed by other members; and what it returns, or the exception that it throws.
 BODIES = {
+    'int n = 65; return "" + (char) n++ + -n++ + (long) -n-- + n;': "A-66-6766",
     'int i = 1; i += i++ + ++i; return "" + i;': "5",
     "int[] a = {0, 0}; int i = 0; a[i++] = i; a[0] += 2.7; return Arrays.toString(a);": "[3, 0]",
     'byte b = 127; b++; char c = 65; c *= 1.5; return b + "" + c;': "-128a",

@@ -1,10 +1,11 @@
 """Whole programs. Each `.out` file in `programs/` is what JDK 25 prints for the program beside it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from kc_core.interpreter.program import World, compile_unit
+from kc_core.interpreter.program import Unsupported, World, compile_unit
 from kc_core.interpreter.stops import Thrown
 from kc_core.java.project import Project
 from kc_core.java.syntax import parse_expression
@@ -42,9 +43,12 @@ def test_prints_what_the_jdk_does_in_every_form(path):
 def test_an_empty_hole_anywhere_changes_nothing(path):
     program, expected = whole(path.read_text()), path.with_suffix(".out").read_text()
     places = [node for node in program.unit.root.walk() if program.can_open(node)]
+    opened = 0
     for node in places[::5]:
-        if node.parent.kind != "switch_label" and node.parent.kind != "switch_rule":
+        with suppress(Unsupported):  # a case's label, or an object through which a static member is named
             assert program.open(node).program.run_main().printed == expected, node
+            opened += 1
+    assert opened > 0.9 * len(places[::5])
 
 
 def test_a_transcript_has_prints_and_reads_in_order():

@@ -27,7 +27,7 @@ _SHIFTS = ("<<", ">>", ">>>")
 def assignment(context: Context, node: Node, is_statement: bool = False) -> Operand:
     left, sign, right = node.children
     target, symbol = unwrap(left), sign.kind[:-1]
-    java_type = _type_of_target(context, target)
+    java_type = context.type_of(target)
     gives: Gives = "nothing" if is_statement else "new"
     if not symbol:
         return Operand(_store(context, target, context.value_as(right, java_type).code, gives), java_type)
@@ -45,7 +45,7 @@ def update(context: Context, node: Node, is_statement: bool = False) -> Operand:
     first, second = node.children
     is_prefix = first.kind in ("++", "--")
     symbol, target = (first.kind[0], unwrap(second)) if is_prefix else (second.kind[0], unwrap(first))
-    java_type, variable = _type_of_target(context, target), context.typed.variable(target)
+    java_type, variable = context.type_of(target), context.typed.variable(target)
     if is_statement and java_type is INT and variable and variable.kind != "field":
         slot, step = context.routine.slot(variable.name), 1 if symbol == "+" else -1
         wrap = context.machine.noting_overflow(to_int)
@@ -67,12 +67,6 @@ def store_local(slot: int, code: Code) -> Code:
         f[slot] = code(f)
 
     return store
-
-
-def _type_of_target(context: Context, target: Node) -> Type:
-    if target.kind not in ("identifier", "field_access", "array_access"):
-        raise Unsupported("this form of assignment is not supported", target)  # the grammar reads `-n++` as `(-n)++`
-    return context.type_of(target)
 
 
 def _combined(machine: Machine, symbol: str, old: Operand, operand: Operand, node: Node) -> Operand:
