@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from kc_core.interpreter import natives, records
+from kc_core.interpreter.callbacks import call
 from kc_core.interpreter.library import CLASSES
 from kc_core.interpreter.machine import Code, Machine
 from kc_core.interpreter.routines import Routine
@@ -100,6 +101,16 @@ class ProgramClass(Class):
                 methods = (method for named in interface.symbol.methods.values() for method in named)
                 if any(not method.is_static and not method.is_abstract for method in methods):
                     yield interface
+
+    @cached_property
+    def only_fills(self) -> bool:
+        """Whether it is a collection with an initialiser alone, as in `new ArrayList<>() {{ add(1); }}`."""
+        members = self.symbol.members
+        if self.simple_name or self.parent or self.symbol.interfaces or not self.supertypes & {"Collection", "Map"}:
+            return False
+        own = [node for member in members for node in member.walk() if node.kind in ("this", "super")]
+        are_receivers = all(node.kind == "this" and node.field == "object" for node in own)
+        return are_receivers and all(member.kind == "block" for member in members)
 
     @cached_property
     def has_static_code(self) -> bool:
@@ -262,6 +273,8 @@ class ClassTable:
         return found
 
     def _find(self, cls: Class, signature: str) -> Function:
+        if isinstance(cls, ProgramClass) and cls.only_fills:
+            return lambda machine, stand_in, *arguments: call(machine, stand_in.fields[-1], signature, *arguments)
         if isinstance(cls, ProgramClass):
             declared = _declared_in(cls.ancestry, signature)
             if declared and (enter := self.entry(cls, declared)):

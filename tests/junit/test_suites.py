@@ -60,6 +60,10 @@ def test_junit_itself_agrees(shop):
             "assertEquals('x', new Cart().add(\"a\").initial());",
             "new Cart().add(\"a\").initial() returns 'a'; expected 'x'",
         ),
+        (
+            "int[] all = {1}; var c = new Cart(); assertEquals(all, c.lengths());",
+            "new Cart().lengths() returns {}; expected {1}",
+        ),
         ("assertTrue(Cart.twice(1) > 2);", "Cart.twice(1) > 2 is false; expected true"),
         ('assertThat(new Cart().items()).containsExactly("a");', 'new Cart().items() returns []; expected ["a"]'),
         (
@@ -72,7 +76,7 @@ def test_junit_itself_agrees(shop):
         ),
         (
             "Cart c = new Cart(); c.count(); c.at(1);",
-            "c.at(1) goes outside the list: index 1, length 0 (IndexOutOfBoundsException)",
+            "c = new Cart(); c.count(); c.at(1) goes outside the list: index 1, length 0 (IndexOutOfBoundsException)",
         ),
         ('new Cart().add("");', 'new Cart().add("") throws IllegalArgumentException ("no name")'),
         ("assertThrows(Error.class, () -> Cart.twice(1));", "Cart.twice(1) throws nothing; expected Error"),

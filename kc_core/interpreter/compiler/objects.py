@@ -66,6 +66,10 @@ def construction(
     symbol = anonymous or constructor.owner
     if symbol.is_library:
         return _library_construction(classes, constructor, operands, node)
+    if classes.program_class(symbol).only_fills:
+        return _filled_collection(
+            classes, symbol, _library_construction(classes, constructor, operands, node), links, node
+        )
     cls, statics = classes.program_class(symbol), classes.machine.statics
     construct, build = _constructor(classes, constructor, node), new_frame([_NO_OBJECT_YET, *operands])
     initialise = classes.initialiser(anonymous, False).enter if anonymous and cls.has_instance_code else None
@@ -83,6 +87,22 @@ def construction(
         if initialise:
             initialise([instance], node)
         return instance
+
+    return create
+
+
+def _filled_collection(
+    classes: ClassTable, symbol: ClassSymbol, construct: Code, links: Sequence[Link], node: Node | None
+) -> Code:
+    """Makes the library's own object. The initialiser's `this` holds it in a last field, and passes calls on."""
+    cls, initialise = classes.program_class(symbol), classes.initialiser(symbol, False).enter
+
+    def create(f: Frame) -> Any:
+        stand_in = cls.kind(cls, [*cls.defaults, construct(f)])
+        for link in links:
+            link(f, stand_in)
+        initialise([stand_in], node)
+        return stand_in.fields[-1]
 
     return create
 

@@ -178,6 +178,8 @@ _OTHER_NAMES = {
     "containsAllEntriesOf": "contains",
     "doesNotContainAnyElementsOf": "doesNotContain",
     "containsExactlyEntriesOf": "containsExactly",
+    "isDeepEqualTo": "isEqualTo",
+    "withCauseInstanceOf": "hasCauseInstanceOf",
     "containsExactlyInAnyOrderElementsOf": "containsExactlyInAnyOrder",
     "containsExactlyInAnyOrderEntriesOf": "containsExactlyInAnyOrder",
 }

@@ -188,20 +188,24 @@ CLASSES: dict[str, Table] = {
     "ChronoUnit": {
         **{f".{unit.name}": constant(unit) for unit in _UNITS},
         "between": _between,
-        **alike(("toString", "ordinal", "compareTo"), None),
+        "toString": None,
+        "ordinal": None,
+        "compareTo": None,
     },
     "Period": {
         "between": _period,
         "getYears": _reading(lambda period: quotient(period[0], 12)),
         "getMonths": _reading(lambda period: remainder(period[0], 12)),
         "getDays": _reading(lambda period: period[1]),
-        **alike(("equals", "hashCode"), None),
+        "equals": None,
+        "hashCode": None,
     },
     "Duration": {
         "ofMillis": lambda _, count: Dated(count, "Duration"),
         "ofSeconds/1": lambda _, count: Dated(1000 * count, "Duration"),
         "ofMinutes": lambda _, count: Dated(60_000 * count, "Duration"),
         "toMillis": _reading(int),
-        **alike(("equals", "hashCode"), None),
+        "equals": None,
+        "hashCode": None,
     },
 }

@@ -233,6 +233,7 @@ EXPECTATIONS: dict[str, Expectation] = {
     "isTrue": Expectation(lambda _, actual: actual, "true"),
     "isFalse": Expectation(lambda _, actual: not actual, "false"),
     "isInstanceOf": Expectation(lambda m, actual, cls: is_instance(m, actual, cls.key), "an object of {}"),
+    "isNotInstanceOf": Expectation(lambda m, actual, cls: not is_instance(m, actual, cls.key), "no object of {}"),
     "isExactlyInstanceOf": Expectation(lambda m, actual, cls: m.classes.of(actual) is cls, "an object of {}"),
     "isIn": Expectation(lambda m, actual, choices: _has(m, choices, actual), "one of {}", True),
     "isNotIn": Expectation(lambda m, actual, choices: not _has(m, choices, actual), "none of {}", True),
@@ -252,6 +253,13 @@ EXPECTATIONS: dict[str, Expectation] = {
     "hasSize": Expectation(lambda m, actual, size: _size(m, actual) == size, "a size of {}"),
     "hasSizeGreaterThan": Expectation(lambda m, actual, size: _size(m, actual) > size, "a size of more than {}"),
     "hasSizeLessThan": Expectation(lambda m, actual, size: _size(m, actual) < size, "a size of less than {}"),
+    "hasSizeGreaterThanOrEqualTo": Expectation(lambda m, a, size: _size(m, a) >= size, "a size of at least {}"),
+    "hasSizeLessThanOrEqualTo": Expectation(lambda m, a, size: _size(m, a) <= size, "a size of at most {}"),
+    "isSubsetOf": Expectation(
+        lambda m, whole, parts: not _size(m, whole) or _has_all(m, parts, whole), "only some of {}"
+    ),
+    "doesNotContainNull": Expectation(lambda m, whole: not _has(m, whole, None), "it not to contain null"),
+    "hasCauseInstanceOf": Expectation(lambda m, actual, cls: is_instance(m, actual.cause, cls.key), "a cause of {}"),
     "hasSameSizeAs": Expectation(lambda m, actual, other: _size(m, actual) == _size(m, other), "the size of {}"),
     "contains": Expectation(_has_all, "it to contain {}"),
     "containsAnyOf": Expectation(_has_any, "it to contain one of {}"),

@@ -225,6 +225,17 @@ _MAP: Table = {
     "toString": lambda m, owner: listed(m, (_entry_text(m, entry) for entry in owner.ordered()), "{}"),
 }
 
+_ENTRY: Table = {
+    "getKey": lambda _, entry: entry.key,
+    "getValue": lambda _, entry: entry.value,
+    "setValue": _set_value,
+    "toString": _entry_text,
+    "hashCode": _entry_hash,
+    "equals": _entries_equal,
+    "comparingByKey": lambda m, *order: by_key(attrgetter("key"), order_of(m, *order)),
+    "comparingByValue": lambda m, *order: by_key(attrgetter("value"), order_of(m, *order)),
+}
+
 CLASSES: dict[str, Table] = {
     "Map": {
         **_MAP,
@@ -251,16 +262,7 @@ CLASSES: dict[str, Table] = {
         "descendingKeySet": lambda _, tree: View(tree.descending(), "key", "TreeSet"),
         "comparator": lambda _, tree: tree.comparator,
     },
-    "Map.Entry": {
-        "getKey": lambda _, entry: entry.key,
-        "getValue": lambda _, entry: entry.value,
-        "setValue": _set_value,
-        "toString": _entry_text,
-        "hashCode": _entry_hash,
-        "equals": _entries_equal,
-        "comparingByKey": lambda m, *order: by_key(attrgetter("key"), order_of(m, *order)),
-        "comparingByValue": lambda m, *order: by_key(attrgetter("value"), order_of(m, *order)),
-    },
+    "Map.Entry": _ENTRY,
     "AbstractMap.SimpleEntry": {"new/2": lambda _, key, value: Entry(key, value)},
     "AbstractMap.SimpleImmutableEntry": {"new/2": lambda _, key, value: Entry(key, value, is_frozen=True)},
 }

@@ -50,9 +50,13 @@ def _property(_: Machine, name: str) -> str:
     return MaybeNewString("\n")
 
 
+def _printing(signature: str) -> Function:
+    return lambda m, *value: PRINTER[signature](m, standard_output(m), *value)
+
+
 def _read_line(machine: Machine, *prompt: str) -> str | None:
     if prompt:
-        PRINTER["print(Object)"](machine, standard_output(machine), *prompt)
+        _printing("print(Object)")(machine, *prompt)
     if "IO" not in machine.state:
         machine.state["IO"] = Input(machine, "BufferedReader", source=standard_input(machine))
     return read_line(machine, machine.state["IO"])
@@ -74,8 +78,8 @@ CLASSES: dict[str, Table] = {
         "gc": nothing,
     },
     "IO": {
-        "print": lambda m, value: PRINTER["print(Object)"](m, standard_output(m), value),
-        "println": lambda m, *value: PRINTER["println(Object)"](m, standard_output(m), *value),
+        "print": _printing("print(Object)"),
+        "println": _printing("println(Object)"),
         "readln": _read_line,
     },
     "Thread": {"sleep(long)": _sleep},

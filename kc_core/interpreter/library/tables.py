@@ -9,7 +9,7 @@ from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.values import Function
 
 
-def alike(keys: Iterable[str], function: Function | None) -> dict[str, Function | None]:
+def alike(keys: Iterable[str], function: Function) -> dict[str, Function]:
     return dict.fromkeys(keys, function)
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from kc_core.interpreter.library.numbers import box
 from kc_core.java.rejections import Unsupported
+from kc_core.java.resolver.files import TypedProject
 from kc_core.java.syntax import Node
-from kc_core.java.typed import TypedTree
 from kc_core.java.types import Type
 
 
-def annotations(declaration: Node | None) -> dict[str, Node]:
+def annotations_of(declaration: Node | None) -> dict[str, Node]:
     """By simple name."""
     modifiers = (
         next((child for child in declaration.children if child.kind == "modifiers"), None) if declaration else None
@@ -33,7 +33,7 @@ def elements_of(annotation: Node) -> dict[str, list[Node]]:
     return found
 
 
-def constant(typed: TypedTree, value: Node, body: Node) -> object:
+def constant(typed: TypedProject, value: Node, body: Node) -> object:
     """As a running value. `body` is that of the annotated method, where the same names can be seen."""
     fragment = typed.fragment(value, body, None)
     if (found := fragment.constant(value)) is None:
@@ -41,7 +41,7 @@ def constant(typed: TypedTree, value: Node, body: Node) -> object:
     return box(str(fragment.type_of(value)), found)
 
 
-def class_literal(typed: TypedTree, value: Node, body: Node) -> Type:
+def class_literal(typed: TypedProject, value: Node, body: Node) -> Type:
     literal = typed.fragment(value, body, None).type_of(value)
     if not literal.arguments or literal.has_unknown:
         raise Unsupported("this class is not known", value)

@@ -23,7 +23,9 @@ from kc_core.problems.junit.discovery import TestMethod, find_tests
 from kc_core.problems.junit.needs import Lack, find_lack, is_obscure
 from kc_core.problems.junit.parameters import receiver_of_arguments
 from kc_core.problems.junit.running import Runner
-from kc_core.problems.junit.wording import Account, Narrator
+from kc_core.problems.junit.scripts import Script
+from kc_core.problems.junit.showing import show
+from kc_core.problems.junit.wording import Account, account_of
 from kc_core.problems.phrases import stop_phrase
 
 _MOST_ROWS = 200  # of one parameterised test
@@ -219,16 +221,16 @@ class TestCase(Case):
         machine, test = program.machine, runner.test
         budget = machine.limit, machine.granted, machine.fuel
         machine.set_budget(_TELLING_STEPS, _TELLING_STEPS)
-        narrator = Narrator(program, test.owner.typed, test.body)
+        script = Script(program.unit.project, test.owner.typed, test.body)
         try:
             given = zip(receiver_of_arguments(test).parameters, runner.arguments(program, self._row), strict=True)
-            narrator.arguments = {variable.name: narrator.show(value, variable.type) for variable, value in given}
-            account = narrator.mismatch(stop) if isinstance(stop, Mismatch) else narrator.stopped(stop)
+            script.arguments = {variable.name: show(program, value, variable.type) for variable, value in given}
+            account = account_of(program, script, stop)
         except Interrupted:
             return Account(" fails")
         finally:
             machine.limit, machine.granted, machine.fuel = budget
-        unseen = [f"{name} = {text}" for name, text in narrator.arguments.items() if text not in account.sentence]
+        unseen = [f"{name} = {text}" for name, text in script.arguments.items() if text not in account.sentence]
         return account._replace(sentence=f"{' with ' if unseen else ''}{', '.join(unseen)}: {account.sentence}")
 
 

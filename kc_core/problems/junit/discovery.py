@@ -8,9 +8,9 @@ from functools import cached_property
 
 from kc_core.interpreter.library.strings import hash_of_text
 from kc_core.java.declared import ClassSymbol, MethodSymbol
+from kc_core.java.resolver.files import TypedProject
 from kc_core.java.syntax import Node
-from kc_core.java.typed import TypedTree
-from kc_core.problems.junit.annotations import annotations, elements_of, last_word
+from kc_core.problems.junit.annotations import annotations_of, elements_of, last_word
 
 _TEST_MARKS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"})
 _OFF = frozenset({"Disabled", "Ignore"})
@@ -23,7 +23,7 @@ _HARMLESS_ON_FIELDS = frozenset({"SuppressWarnings", "Deprecated"})
 @dataclass(eq=False)
 class TestClass:
     __test__ = False  # for pytest
-    typed: TypedTree
+    typed: TypedProject
     symbol: ClassSymbol
     outer: TestClass | None  # of a nested one
 
@@ -41,17 +41,17 @@ class TestClass:
     def marks(self) -> dict[str, Node]:
         found = dict(self.outer.marks) if self.outer else {}
         for above in self.lineage:
-            found |= annotations(above.node)
+            found |= annotations_of(above.node)
         return found
 
     @cached_property
     def methods(self) -> list[tuple[MethodSymbol, dict[str, Node]]]:
         """Those that are not overridden, with their annotations, in the order written."""
-        by_key = {}
+        by_key: dict[str, MethodSymbol] = {}
         for above in self.lineage:
             own = [method for member in above.members if (method := self.typed.methods.get(member))]
             by_key |= {method.key: method for method in own if not method.is_constructor}
-        return [(method, annotations(method.node)) for method in by_key.values()]
+        return [(method, annotations_of(method.node)) for method in by_key.values()]
 
     def marked(self, *names: str) -> list[MethodSymbol]:
         """In the order in which JUnit runs set-up methods: superclasses first, and then by their names' hash codes."""
@@ -86,7 +86,7 @@ class TestClass:
         """Whether nothing but what is modelled here takes part: no extension, runner, rule or injected field."""
         fields = [m for above in self.lineage for m in above.members if m.kind == "field_declaration"]
         for field in fields:
-            marks = annotations(field).keys() - _HARMLESS_ON_FIELDS
+            marks = annotations_of(field).keys() - _HARMLESS_ON_FIELDS
             if marks and not (marks <= {"Rule", "ClassRule"} and last_word(field["type"]) in _RULES):
                 return False
         is_plain = self.runner in _RUNNERS and not _has_condition(self.marks)
@@ -131,7 +131,7 @@ class TestMethod:
         return first, self.method.name if by_name else hash_of_text(self.method.name)
 
 
-def find_tests(typed: TypedTree) -> Iterator[TestMethod]:
+def find_tests(typed: TypedProject) -> Iterator[TestMethod]:
     """All but the disabled ones, in the order written."""
     for symbol in typed.classes.values():
         is_its_own = symbol.outer is None or not (symbol.has_outer_instance or symbol.is_local)
@@ -149,7 +149,7 @@ def _tests_in(owner: TestClass) -> Iterator[TestMethod]:
         if is_test and not _OFF & marks.keys() and not method.modifiers & {"private", "static", "abstract"}:
             yield TestMethod(owner, method, marks)
     for inner in owner.symbol.classes.values():
-        if inner.has_outer_instance and "Nested" in annotations(inner.node):
+        if inner.has_outer_instance and "Nested" in annotations_of(inner.node):
             yield from _tests_in(TestClass(owner.typed, inner, owner))
 
 

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from kc_core.java import libraries
 from kc_core.java.declared import ClassSymbol
+from kc_core.java.errors import CompileError
 from kc_core.java.project import Project
+from kc_core.java.resolver.files import TypedProject
 from kc_core.java.resolver.type_names import nearest
-from kc_core.java.syntax import Node, Span
-from kc_core.java.typed import CompileError, TypedTree
+from kc_core.java.syntax import Node
+from kc_core.java.typed import Unknown
 from kc_core.problems.junit.discovery import TestMethod
 from kc_core.problems.junit.parameters import factories
 from kc_core.problems.phrases import shortened
 
 _USES = ("method_invocation", "object_creation_expression", "method_reference", "field_access")
-_LONGEST_CODE = 100
+_LONGEST_CODE = 140
 
 
 class Lack(NamedTuple):
@@ -29,9 +31,10 @@ class Lack(NamedTuple):
 
 def written(node: Node, value_of: Callable[[Node], str | None] = lambda _: None) -> str:
     """The code on one line. `value_of` may give text to put in place of a token."""
-    parts, end = [], node.start
+    parts: list[str] = []
+    end = node.start
     for token in node.tokens():
-        is_spaced = token.start > end and token.kind not in (".", ")") and parts[-1] != "("
+        is_spaced = token.start > end and token.kind not in (".", ")", "}") and parts[-1] not in ("(", "{")
         parts += [
             " " if is_spaced else "",
             " ".join(text.split("\n")) if (text := value_of(token) or token.text) else "",
@@ -61,7 +64,7 @@ def code_of(test: TestMethod) -> list[Node]:
     return declarations
 
 
-def own_calls(student: Project, typed: TypedTree, node: Node) -> Iterator[Node]:
+def own_calls(student: Project, typed: TypedProject, node: Node) -> Iterator[Node]:
     """The declarations of the student's methods and constructors that this code calls, outermost call first."""
     for part in node.walk():
         method = typed.calls[part].method if part in typed.calls else None
@@ -71,30 +74,29 @@ def own_calls(student: Project, typed: TypedTree, node: Node) -> Iterator[Node]:
 
 def is_obscure(test: TestMethod) -> bool:
     """Whether it uses names that are not known, or has errors."""
-    typed = test.owner.typed
-    faults = [fault.span for fault in (*typed.errors, *typed.unknown)]
-    return bool(faults) and any(node.span.contains(span) for node in code_of(test) for span in faults)
+    return any(_faults(test))
+
+
+def _faults(test: TestMethod) -> Iterator[tuple[CompileError | Unknown, Node]]:
+    faults: list[CompileError | Unknown] = [*test.owner.typed.errors, *test.owner.typed.unknown]
+    for declaration in code_of(test) if faults else ():
+        for fault in sorted(faults, key=lambda fault: fault.span):
+            if declaration.span.contains(fault.span):
+                yield fault, [node for node in declaration.walk() if node.span.contains(fault.span)][-1]
 
 
 def find_lack(student: Project, test: TestMethod) -> Lack | None:
     typed = test.owner.typed
-    for declaration in code_of(test) if typed.errors or typed.unknown else ():
-        for fault in sorted((*typed.errors, *typed.unknown), key=lambda fault: fault.span):
-            if declaration.span.contains(fault.span):
-                node = _node_at(declaration, fault.span)
-                lack = _missing_class(student, typed, node)
-                if lack is None and isinstance(fault, CompileError):
-                    lack = _missing_member(student, typed, node) or _misfit(student, typed, node, fault)
-                if lack:
-                    return lack
+    for fault, node in _faults(test):
+        lack = _missing_class(student, typed, node)
+        if lack is None and isinstance(fault, CompileError):
+            lack = _missing_member(student, typed, node) or _misfit(student, typed, node, fault)
+        if lack:
+            return lack
     return None
 
 
-def _node_at(root: Node, span: Span) -> Node:
-    return [node for node in root.walk() if node.span.contains(span)][-1]
-
-
-def _missing_class(student: Project, typed: TypedTree, node: Node) -> Lack | None:
+def _missing_class(student: Project, typed: TypedProject, node: Node) -> Lack | None:
     name, parent = node.text, node.parent
     is_receiver = node.kind == "identifier" and node.field == "object"
     is_type = node.kind == "type_identifier" and parent is not None and parent.kind != "scoped_type_identifier"
@@ -122,7 +124,7 @@ def _may_be_imported(name: str, file: Node, own_packages: set[str]) -> bool:
     return False
 
 
-def _missing_member(student: Project, typed: TypedTree, node: Node) -> Lack | None:
+def _missing_member(student: Project, typed: TypedProject, node: Node) -> Lack | None:
     use = next((above for above in (node, *node.ancestors()) if above.kind in _USES), None)
     if use is None or use in typed.calls or use in typed.variables:
         return None
@@ -143,12 +145,12 @@ def _missing_member(student: Project, typed: TypedTree, node: Node) -> Lack | No
     return Lack(name, sentence + _asking(near), members[near][0] if near else owner.node)
 
 
-def _methods(typed: TypedTree, owner: ClassSymbol) -> dict[str, list[Node | None]]:
+def _methods(typed: TypedProject, owner: ClassSymbol) -> dict[str, list[Node | None]]:
     own = [above for above in reversed(typed.hierarchy.lineage(owner)) if not above.is_library]
     return {name: [method.node for method in methods] for above in own for name, methods in above.methods.items()}
 
 
-def _fields(typed: TypedTree, owner: ClassSymbol) -> dict[str, list[Node | None]]:
+def _fields(typed: TypedProject, owner: ClassSymbol) -> dict[str, list[Node | None]]:
     own = [above for above in reversed(typed.hierarchy.lineage(owner)) if not above.is_library]
     return {name: [field.declaration] for above in own for name, field in above.fields.items()}
 
@@ -166,7 +168,7 @@ def _unfitting(use: Node, name: str, owner: ClassSymbol, declarations: Iterable[
     )
 
 
-def _misfit(student: Project, typed: TypedTree, node: Node, error: CompileError) -> Lack | None:
+def _misfit(student: Project, typed: TypedProject, node: Node, error: CompileError) -> Lack | None:
     """An error, such as a result of the wrong type, that is at a call of the student's code."""
     call = node.parent if node.parent in typed.calls and node.kind in ("identifier", "argument_list") else node
     place = next(own_calls(student, typed, call), None) if call in typed.calls else None

@@ -20,7 +20,7 @@ from kc_core.java.declared import MethodSymbol
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
 from kc_core.java.types import BOOLEAN, CHAR, FLOATING, STRING, Type, unboxed
-from kc_core.problems.junit.annotations import annotations, class_literal, constant, elements_of
+from kc_core.problems.junit.annotations import annotations_of, class_literal, constant, elements_of
 from kc_core.problems.junit.discovery import TestMethod
 
 Row = list[Any]
@@ -55,7 +55,7 @@ def factories(test: TestMethod) -> list[MethodSymbol]:
 def rows_of(test: TestMethod) -> Rows:
     if not parameter_types(test):
         return lambda _: [[]]
-    if any(annotations(parameter) for parameter in (test.method.node or test.body)["parameters"].named):
+    if any(annotations_of(parameter) for parameter in (test.method.node or test.body)["parameters"].named):
         raise Unsupported("converting arguments is not supported")
     sources = [_source(test, name, mark) for name, mark in test.marks.items() if name.endswith("Source")]
     if test.owner.runner == "Parameterized":
