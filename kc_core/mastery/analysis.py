@@ -5,7 +5,7 @@ from kc_core.errors import KcError, LimitError
 from kc_core.exports.submissions import Export
 from kc_core.java.outline import outline
 from kc_core.mastery.cache import Cache
-from kc_core.mastery.evidence import Evidence, as_shown
+from kc_core.mastery.evidence import Evidence, Students, as_shown
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.mastery.summary import summarise
 from kc_core.mastery.trajectories import NOT_YET, Trajectories, add_trajectories
@@ -61,6 +61,6 @@ def _parses(code: str) -> bool:
 
 @collected_once()
 def _summary(export: Export, model: Model, found: Trajectories, is_checked: bool = True) -> ClassAnalysis:
-    attempts = as_shown(found.attempts, model.kcs) | {name: [] for name in export.absent}
+    attempts: Students = as_shown(found.attempts, model.kcs) | {name: [] for name in export.absent}
     topics = {kc.id: topic for topic, kcs in model.kcs.topics.items() for kc in kcs}
     return summarise(export, attempts, topics, found.chances, found.why_not, is_checked)

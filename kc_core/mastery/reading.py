@@ -25,7 +25,7 @@ from kc_core.parallel import map_batches
 if TYPE_CHECKING:
     from kc_core.model.sann import Reading
 
-BATCH = 120  # histories for one task of a worker
+BATCH = 80  # histories for one task of a worker
 _PARSED_AT_ONCE = 20
 _CANNOT_PASS = (Missing.BROKEN, Missing.NO_METHOD)
 _MAY_NOT_COMPILE = (Standing.EVIDENCE, Standing.BROKEN, Standing.NO_METHOD)

@@ -38,7 +38,7 @@ _QUICK_CASES = 3  # looked at on a small budget before the whole suite is
 _LATER_ATTEMPTS = 4  # failing ones, whose changes may still have mended something
 _SEARCH_AGAIN_AFTER = 12  # tokens changed since code for which no fix was found
 _PLAIN_SIZE = 12  # tokens; a larger fix in several statements may hide a simpler fault
-_SEARCH_SHARE, _SECOND_OPINION_SHARE = 0.1, 0.04  # of a hint's budget
+_SEARCH_SHARE, _SECOND_OPINION_SHARE = 0.06, 0.02  # of a hint's budget
 
 
 @dataclass(frozen=True)

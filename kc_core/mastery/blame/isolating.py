@@ -184,7 +184,7 @@ class Isolation:
 
     def _isolated(self, changes: Sequence[Change], main: Change, case: Case, is_whole: bool) -> Isolated | None:
         mended = self._version.changed(changes) if len(changes) == len(self._changes) else self._changed(changes)
-        return mended and Isolated(changes, main, mended, case, is_whole)
+        return Isolated(changes, main, mended, case, is_whole) if mended else None
 
 
 def _is_small(change: Change) -> bool:
