@@ -77,6 +77,7 @@ VALUES = {
     "RoundingMode": [f"RoundingMode.{mode}" for mode in ("UP", "FLOOR", "HALF_UP", "HALF_EVEN")],
     "LocalDate": ["LocalDate.of(2024, 2, 29)", "LocalDate.of(1999, 12, 31)", "LocalDate.of(2023, 1, 31)"],
     "ChronoLocalDate": ["LocalDate.of(2024, 2, 29)", "LocalDate.of(2020, 3, 1)"],
+    "BitSet": ["Stream.<Integer>of($int*).map(Math::abs).collect(BitSet::new, BitSet::set, BitSet::or)"],
     "Locale": ["Locale.US", "Locale.ROOT"],
     "Random": ["new Random($int)"],
 }
@@ -118,6 +119,7 @@ RECEIVERS = {
     "Random": VALUES["Random"],
     "LocalDate": VALUES["LocalDate"],
     "LocalDateTime": ["$LocalDate.atTime(23, 59)", "$LocalDate.atTime(1, 2, 3)"],
+    "BitSet": VALUES["BitSet"],
     "AtomicInteger": ["new AtomicInteger($int)"],
     "Scanner": ["new Scanner($String)", f"new Scanner({_LINES})", 'new Scanner("a,,1, 2").useDelimiter(",")'],
     "BufferedReader": ["new BufferedReader(new StringReader($String))"],

@@ -17,6 +17,7 @@ _CLASSES_BY_MODULE = {
     "assertj": "org.assertj.core.api.Assertions org.assertj.core.data.Offset org.assertj.core.api.AbstractAssert",
     "atomics": "AtomicInteger AtomicLong AtomicBoolean AtomicReference",
     "big_numbers": "BigInteger BigDecimal",
+    "bits": "BitSet",
     "builders": "StringBuilder StringBuffer StringJoiner",
     "collectors": "Collectors",
     "containers": "Iterable Collection Iterator",

@@ -8,7 +8,7 @@ from typing import Any
 
 from kc_core.interpreter.callbacks import call, equals
 from kc_core.interpreter.library import lists
-from kc_core.interpreter.library.checks import illegal, no_such_element, present
+from kc_core.interpreter.library.checks import failure, illegal, no_such_element, present
 from kc_core.interpreter.library.containers import Container, Lookahead, elements, unordered
 from kc_core.interpreter.library.hashing import HashMap
 from kc_core.interpreter.library.mappings import FrozenMap, View
@@ -51,6 +51,13 @@ def _rotated(_: Machine, items: list[Any], distance: int) -> list[Any]:
 def _swap(machine: Machine, owner: JavaList, first: int, second: int) -> None:
     moved = lists.get(machine, present(owner), first)
     lists.set_at(machine, owner, first, lists.set_at(machine, owner, second, moved))
+
+
+def _copy(machine: Machine, target: JavaList, source: JavaList) -> None:
+    if len(present(source).items) > len(present(target).items):
+        raise failure("IndexOutOfBoundsException", "Source does not fit in dest")
+    for index, item in enumerate(elements(machine, source)):
+        lists.set_at(machine, target, index, item)
 
 
 def _extreme(side: int, machine: Machine, collection: Any, comparator: Any = None) -> Any:
@@ -123,6 +130,8 @@ CLASSES: dict[str, Table] = {
         "rotate": _rearranging(_rotated),
         "fill": _rearranging(lambda _, items, item: [item] * len(items), least=1),
         "swap": _swap,
+        "copy": _copy,
+        **alike(("synchronizedList", "synchronizedSet", "synchronizedMap"), lambda _, inner: present(inner)),
         "max": partial(_extreme, 1),
         "min": partial(_extreme, -1),
         "frequency": lambda m, collection, item: sum(equals(m, item, other) for other in unordered(m, collection)),

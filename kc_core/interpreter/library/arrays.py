@@ -78,6 +78,19 @@ def _equal(machine: Machine, left: Array | None, right: Array | None) -> bool:
     return all(equals(machine, *pair) for pair in zip(left, right, strict=True))
 
 
+def _mismatch(machine: Machine, left: Array, right: Array) -> int:
+    machine.spend(min(len(present(left)), len(present(right))))
+    differing = (at for at, pair in enumerate(zip(left, right, strict=False)) if not equals(machine, *pair))
+    return next(differing, -1 if len(left) == len(right) else min(len(left), len(right)))
+
+
+def _compare(machine: Machine, left: Array | None, right: Array | None) -> int:
+    if left is None or right is None:
+        return sign(left is not None, right is not None)
+    at = _mismatch(machine, left, right)
+    return sign(left[at], right[at]) if 0 <= at < min(len(left), len(right)) else len(left) - len(right)
+
+
 def _hash(machine: Machine, array: Array | None, is_deep: bool = False) -> int:
     code = 0 if array is None else 1
     for item in () if array is None else boxed(array):
@@ -155,6 +168,9 @@ CLASSES: dict[str, Table] = {
     "Arrays": {
         "sort/2": lambda m, array, comparator: _sort(m, array, comparator=comparator),
         "sort": _sort,
+        "parallelSort/1": _sort,
+        "mismatch/2": _mismatch,
+        "compare(int[],int[])": _compare,
         "fill/2": _fill,
         "fill/4": lambda m, array, start, end, value: _fill(m, array, value, start, end),
         "setAll": _set_all,

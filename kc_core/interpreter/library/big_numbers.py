@@ -105,6 +105,21 @@ def _square_root(number: int) -> int:
     return math.isqrt(number)
 
 
+def _not_negative(place: int) -> int:
+    if place < 0:
+        raise failure("ArithmeticException", "Negative bit address")
+    return place
+
+
+def _is_prime(machine: Machine, big: Big, certainty: int) -> bool:
+    root = math.isqrt(abs(big.value))
+    for factor in range(2, root + 1) if certainty > 0 else ():
+        machine.spend(1)
+        if big.value % factor == 0:
+            return False
+    return certainty <= 0 or abs(big.value) > 1
+
+
 def _parse_integer(text: str, radix: int = 10) -> int:
     _check_size(len(settled(text)), _MOST_DIGITS)
     digits = text[1:] if text.startswith(("+", "-")) else text
@@ -176,6 +191,12 @@ def _decimal_power(base: Decimal, exponent: int) -> Decimal:
     return _EXACT.scaleb(_unscaled(base) ** exponent, -_scale(base) * exponent)
 
 
+def _moved(number: Decimal, places: int) -> Decimal:
+    _check_size(abs(places), _MOST_DIGITS)
+    moved = _EXACT.scaleb(number, places)
+    return _with_scale(moved, 0) if places and _scale(moved) < 0 else moved
+
+
 def _unscaled(number: Decimal) -> int:
     return int(_EXACT.scaleb(number, _scale(number)))
 
@@ -238,6 +259,8 @@ _ON_DECIMALS: dict[str, Callable[..., Any]] = {
     "toBigInteger": int,
     **alike(("divide/1", "divide(BigDecimal,RoundingMode)", "divide/3"), _divided),
     "setScale": _with_scale,
+    "movePointLeft": lambda number, places: _moved(number, -places),
+    "movePointRight": _moved,
     "stripTrailingZeros": _EXACT.normalize,
 }
 
@@ -250,6 +273,8 @@ CLASSES: dict[str, Table] = {
         ),
         "toString(int)": _lifted(in_radix, makes_big=False),
         "hashCode": _lifted(_integer_hash, makes_big=False),
+        "testBit": lambda m, big, place: bool(big.value >> _not_negative(place) & 1),
+        "isProbablePrime": _is_prime,
         "bitLength": lambda _, big: max(big.value, ~big.value).bit_length(),
         "bitCount": lambda _, big: max(big.value, ~big.value).bit_count(),
     },

@@ -131,6 +131,10 @@ def _builder(java_class: str) -> Table:
         **alike(("toString", "substring", "subSequence"), _copied),
         "compareTo": lambda m, builder, other: strings.compare(m, builder.text, present(other).text),
         "trimToSize": nothing,
+        "repeat(CharSequence,int)": lambda m, b, text, count: b.append(
+            m, strings.repeated(m, to_string(m, text), count)
+        ),
+        "repeat(int,int)": lambda m, b, code, count: b.append(m, strings.repeated(m, from_code_point(code), count)),
     }
 
 

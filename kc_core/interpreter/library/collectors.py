@@ -20,7 +20,7 @@ from kc_core.interpreter.library.summaries import Summary
 from kc_core.interpreter.library.texts import characters, joined
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
-from kc_core.interpreter.values import Long, Native
+from kc_core.interpreter.values import Lambda, Long, Native
 
 
 class _Steps(NamedTuple):
@@ -148,6 +148,12 @@ CLASSES: dict[str, Table] = {
         "toUnmodifiableList": lambda m: _gathering(partial(immutable_list, m)),
         "toUnmodifiableSet": lambda m: _gathering(partial(immutable_set, m, duplicate="")),
         "toMap": _to_map,
+        "toUnmodifiableMap": lambda m, *how: _then(
+            m, _to_map(m, *how), Lambda("Function", partial(maps.immutable_copy, m))
+        ),
+        "teeing": lambda m, left, right, join: _gathering(
+            lambda xs: function(m, join)(left.collect(xs), right.collect(xs))
+        ),
         "joining": _joining,
         "counting": lambda _: _gathering(lambda items: Long(len(items))),
         "groupingBy/3": lambda m, keys, maker, inner: _grouping(m, keys, function(m, maker), inner),

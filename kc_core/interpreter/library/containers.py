@@ -9,7 +9,7 @@ from typing import Any
 from kc_core.interpreter.callbacks import call, equals, is_instance, iterate, to_string
 from kc_core.interpreter.library.checks import failure, no_such_element, present, unchangeable
 from kc_core.interpreter.library.functions import function
-from kc_core.interpreter.library.pipelines import metered, stream_of
+from kc_core.interpreter.library.pipelines import Stream, in_parallel, metered, stream_of
 from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.texts import listed
 from kc_core.interpreter.machine import Machine
@@ -175,6 +175,10 @@ def _unchanging(container: Container) -> Iterator[Any]:
             raise Abstained("when a collection notices that its stream changes it depends on its class")
 
 
+def _stream(machine: Machine, container: Container) -> Stream:
+    return stream_of(machine, _unchanging(container), size=container.size)
+
+
 def _for_each_remaining(machine: Machine, iterator: Any, action: Any) -> None:
     act = function(machine, action)
     while call(machine, iterator, "hasNext()"):
@@ -204,7 +208,8 @@ COLLECTION: Table = {
     "removeIf": lambda m, container, test: container.remove_if(m, function(m, test)),
     "iterator": lambda _, container: container.cursor(),
     "forEach": for_each,
-    "stream": lambda m, container: stream_of(m, _unchanging(container), size=container.size),
+    "stream": _stream,
+    "parallelStream": lambda m, container: in_parallel(m, _stream(m, container)),
     "toArray()": lambda m, container: to_array(m, elements(m, container)),
     "toArray(Object[])": lambda m, container, target: to_array(m, elements(m, container), present(target)),
     "toArray(IntFunction)": lambda m, container, make: to_array(m, elements(m, container), function(m, make)(0)),

@@ -82,6 +82,12 @@ def _plus_seconds(factor: int, start: Any, count: int) -> Any:
     return start + timedelta(seconds=factor * count)
 
 
+def _plus_duration(machine: Machine, start: Dated, amount: Dated) -> Any:
+    if present(amount).java_class != "Duration" or amount.value % 1000:
+        raise Abstained("adding this amount of time is not supported")
+    return _making(partial(_plus_seconds, 1))(machine, start, amount.value // 1000)
+
+
 def _days_in_month(day: date) -> int:
     return calendar.monthrange(day.year, day.month)[1]
 
@@ -165,6 +171,7 @@ CLASSES: dict[str, Table] = {
     "LocalDate": {
         **_SHARED,
         "of": _making(_on),
+        "withYear": _making(lambda day, year: _plus_months(12, day, year - day.year)),
         "parse/1": _making(_parse),
         "atStartOfDay/0": _making(lambda day: datetime.combine(day, time())),
         **alike(("atTime/2", "atTime/3"), _making(lambda day, *clock: datetime.combine(day, time(*clock)))),
@@ -177,6 +184,7 @@ CLASSES: dict[str, Table] = {
     "LocalDateTime": {
         **_SHARED,
         **alike(("of/5", "of/6"), _making(lambda *parts: datetime.combine(_on(*parts[:3]), time(*parts[3:])))),
+        "plus(TemporalAmount)": _plus_duration,
         "toLocalDate": _making(datetime.date),
         "getHour": _reading(lambda value: value.hour),
         "getMinute": _reading(lambda value: value.minute),

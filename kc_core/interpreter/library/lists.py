@@ -10,7 +10,7 @@ from kc_core.interpreter.library.containers import COLLECTION, ITERATOR, element
 from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.objects import combined_hash
 from kc_core.interpreter.library.ordering import in_order
-from kc_core.interpreter.library.sequences import JavaList, ListCursor, ListView, frozen_list
+from kc_core.interpreter.library.sequences import JavaList, ListCursor, ListView, Reversed, frozen_list
 from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
@@ -88,6 +88,8 @@ def last_index_of(machine: Machine, owner: JavaList, element: Any) -> int:
 def _sublist(_: Machine, owner: JavaList, start: int, end: int) -> JavaList:
     if start < 0 or end > len(owner.items):
         raise failure("IndexOutOfBoundsException", f"fromIndex = {start}" if start < 0 else f"toIndex = {end}")
+    if isinstance(owner, Reversed):
+        raise Abstained("a part of a reversed list is not supported")
     if start > end:
         raise illegal(f"fromIndex({start}) > toIndex({end})")
     return ListView(owner, range(start, end))
@@ -192,6 +194,7 @@ LIST: Table = {
     "indexOf/1": lambda m, owner, element: owner.index_of(m, element),
     "lastIndexOf/1": last_index_of,
     "subList": _sublist,
+    "reversed": Reversed,
     "listIterator": _list_cursor,
     "sort": sort,
     "replaceAll": _replace_all,

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from kc_core.interpreter.library.tables import nothing
+from kc_core.interpreter.library.tables import alike, nothing
+from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
+from kc_core.interpreter.stops import Abstained
 from kc_core.interpreter.values import Function, Native
 
 
@@ -32,8 +34,20 @@ def constants(java_class: str, *names: str) -> dict[str, Function]:
 _LOCALES = constants("Locale", "US", "UK", "ENGLISH", "ROOT", "CANADA")
 _CHARSETS = constants("Charset", "UTF_8")
 
+
+def _english(machine: Machine, language: str, country: str = "US") -> Any:
+    if (language, country) not in (("en", "US"), ("en", "GB")):
+        raise Abstained("this locale is not supported")
+    return _LOCALES[".US" if country == "US" else ".UK"](machine)
+
+
 CLASSES: dict[str, Table] = {
-    "Locale": {**_LOCALES, "getDefault": _LOCALES[".US"], "setDefault": nothing},
+    "Locale": {
+        **_LOCALES,
+        "getDefault": _LOCALES[".US"],
+        "setDefault": nothing,
+        **alike(("new/1", "new/2", "of/1", "of/2"), _english),
+    },
     "StandardCharsets": _CHARSETS,
     "Charset": {"defaultCharset": _CHARSETS[".UTF_8"], "name": lambda *_: "UTF-8", "toString": lambda *_: "UTF-8"},
     "RoundingMode": constants("RoundingMode", "UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN"),

@@ -39,6 +39,10 @@ def immutable_map(machine: Machine, pairs: Iterable[tuple[Any, Any]], duplicate:
     return FrozenMap(inner, is_immutable=True)
 
 
+def immutable_copy(machine: Machine, source: JavaMap) -> FrozenMap:
+    return immutable_map(machine, _pairs(present(source).entries()))
+
+
 def update(owner: JavaMap, key: Any, compute: Callable[[Any], Any]) -> Any:
     """Gives a key the value computed from its present one, or removes it if that is null."""
     owner.check_modifiable()
@@ -241,7 +245,7 @@ CLASSES: dict[str, Table] = {
         **_MAP,
         "of": lambda m, *parts: immutable_map(m, zip(parts[::2], parts[1::2], strict=True)),
         "ofEntries": lambda m, entries: immutable_map(m, _pairs(entries)),
-        "copyOf": lambda m, source: immutable_map(m, _pairs(present(source).entries())),
+        "copyOf": immutable_copy,
         "entry": lambda _, key, value: Entry(present(key), present(value), is_frozen=True),
     },
     "HashMap": _hashed("HashMap"),

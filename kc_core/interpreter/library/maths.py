@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
-from kc_core.interpreter.arithmetic import WRAPS, divisor, truncate
+from kc_core.interpreter.arithmetic import WRAPS, divisor, to_int, truncate
 from kc_core.interpreter.library.checks import failure
 from kc_core.interpreter.library.ordering import total_order
 from kc_core.interpreter.library.randomness import shared_generator
@@ -65,6 +65,12 @@ def _cube_root(_: Machine, number: float) -> float:
     raise Abstained("the last digit of this cube root depends on the JDK")
 
 
+def _clamp(_: Machine, number: int, least: int, most: int) -> int:
+    if least > most:
+        raise failure("IllegalArgumentException", f"{least} > {most}")
+    return min(max(number, least), most)
+
+
 def _exact(primitive: str, operation: Callable[..., int]) -> Function:
     def checked(_: Machine, *operands: int) -> int:
         result = operation(*operands)
@@ -93,7 +99,7 @@ def _on_whole(primitive: str) -> Table:
     }
 
 
-_REALS = (math.sqrt, math.exp, math.sin, math.cos, math.tan, math.asin, math.acos, math.atan)
+_REALS = (math.sqrt, math.exp, math.sin, math.cos, math.tan, math.asin, math.acos, math.atan, math.tanh, math.cosh)
 _MATH: Table = {
     **_on_whole("int"),
     **_on_whole("long"),
@@ -103,6 +109,10 @@ _MATH: Table = {
     "min": partial(extreme, min),
     "signum": lambda _, number: math.copysign(1, number) if abs(number) > 0 else number,
     "floorMod": lambda _, left, right: left % divisor(right),
+    "ceilDiv(int,int)": lambda _, left, right: to_int(-(-left // divisor(right))),
+    "clamp(long,int,int)": _clamp,
+    "clamp(long,long,long)": _clamp,
+    "copySign": lambda _, size, side: math.copysign(size, side),
     "toIntExact": _exact("int", int),
     "round(float)": partial(_round, "int"),
     "round(double)": partial(_round, "long"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from kc_core.interpreter.library.checks import failure
+from kc_core.interpreter.library.checks import check_seeded, failure
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.values import Native
 
@@ -35,6 +35,12 @@ def stream_of(
     if isinstance(source, list | range):
         size = source.__len__
     return Stream(java_class, metered(machine, source), size)
+
+
+def in_parallel(machine: Machine, stream: Stream) -> Stream:
+    """One element after another is one of the ways in which a parallel stream may run."""
+    check_seeded(machine, "the order of a parallel stream")
+    return stream
 
 
 def metered(machine: Machine, source: Iterable[Any]) -> Iterator[Any]:

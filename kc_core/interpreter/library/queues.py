@@ -192,7 +192,7 @@ _DEQUE: Table = {
 }
 
 CLASSES: dict[str, Table] = {
-    "LinkedList": {**lists.LIST, **_DEQUE, **lists.constructors("LinkedList")},
+    "LinkedList": {**lists.LIST, **_DEQUE, **lists.constructors("LinkedList"), "reversed": None},
     "ArrayDeque": {
         **COLLECTION,
         **_DEQUE,

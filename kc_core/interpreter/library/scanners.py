@@ -160,6 +160,17 @@ def _skip(machine: Machine, scanner: Scanner, pattern: str | Pattern) -> Scanner
     return scanner
 
 
+def _find_in_line(machine: Machine, scanner: Scanner, pattern: str | Pattern) -> str | None:
+    compiled = _pattern(machine, pattern)
+    if re.search(r"(?<!\[)\^|\$|\(\?[=!]|\\[AzZ]", compiled.expression):
+        raise Abstained("looking past the line with this pattern is not supported")
+    line = scanner.has_line("line") and _LINE.match(scanner.text, scanner.at)
+    if not line or not line[1] or not (match := compiled.find(machine, scanner.text, scanner.at, end=line.end(1))):
+        return None
+    scanner.at = match.end()
+    return NewString(match[0])
+
+
 def _tokens(scanner: Scanner) -> Iterator[str]:
     while scanner.has_next(_word):
         yield scanner.next("word", _word)
@@ -189,6 +200,7 @@ CLASSES: dict[str, Table] = {
         "hasNextLine": lambda _, scanner: scanner.has_line("has"),
         "useDelimiter": _use_delimiter,
         "skip": _skip,
+        "findInLine": _find_in_line,
         "useLocale": itself,
         "tokens": lambda m, scanner: stream_of(m, _tokens(scanner)),
         "close": lambda _, scanner: scanner.close(),

@@ -187,6 +187,35 @@ class _Window(MutableSequence[Any]):
         return slice(place.start, place.stop) if isinstance(place, range) else place
 
 
+class Reversed(JavaList):
+    """A view of a list from its end, which can be read."""
+
+    __slots__ = ("machine", "parent")
+
+    def __init__(self, machine: Machine, parent: JavaList) -> None:
+        self.java_class, self.parent, self.rejects_null = "List", parent, parent.rejects_null
+        self.is_fixed = self.is_frozen = False
+        self.machine = machine
+
+    @property
+    def items(self) -> list[Any]:  # type: ignore[override]
+        self.machine.spend_on_moves(4 * len(self.parent.items))
+        return self.parent.items[::-1]
+
+    @property
+    def changes(self) -> int:  # type: ignore[override]
+        return self.parent.changes
+
+    def check_modifiable(self) -> None:
+        raise Abstained("changing a list through its reversed view is not supported")
+
+    def resizable(self) -> list[Any]:
+        raise Abstained("changing a list through its reversed view is not supported")
+
+    def outside(self, index: int) -> Thrown:
+        return Thrown("IndexOutOfBoundsException", f"index {index}, length {len(self.items)}")
+
+
 class ListCursor(Cursor):
     """A ListIterator, or a plain Iterator, which may go backwards."""
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from kc_core.interpreter.arithmetic import to_int
 from kc_core.interpreter.callbacks import call, hash_code
-from kc_core.interpreter.library.checks import present
+from kc_core.interpreter.library.checks import illegal, present
 from kc_core.interpreter.library.containers import COLLECTION, contains_all, elements, unordered
 from kc_core.interpreter.library.hashing import HashMap, buckets_for
 from kc_core.interpreter.library.lists import listing
 from kc_core.interpreter.library.mappings import JavaMap, View
-from kc_core.interpreter.library.maps import NEIGHBOURS, PARTS, immutable_map, key_at_end
+from kc_core.interpreter.library.maps import NEIGHBOURS, PARTS, immutable_map, key_at_end, put_all
 from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.library.trees import TreeMap
 from kc_core.interpreter.machine import Machine
@@ -41,6 +41,7 @@ def _hashed(map_class: str) -> Table:
         "new()": lambda m: set_over(HashMap(m, map_class)),
         "new(int)": lambda m, capacity: set_over(HashMap(m, map_class, buckets_for(capacity))),
         "new(Collection)": from_collection,
+        "clone": lambda m, view: set_over(put_all(m, HashMap(m, map_class), view.owner)),
     }
 
 
@@ -78,6 +79,12 @@ def _of_constants(machine: Machine, constants: Iterable[Any]) -> View:
     return set_over(TreeMap(machine, java_class="EnumMap"), constants)
 
 
+def _from_to(machine: Machine, first: Any, last: Any) -> View:
+    if present(first).ordinal > present(last).ordinal:
+        raise illegal(f"{first.name} > {last.name}")
+    return _of_constants(machine, machine.classes.constants(first.cls)[first.ordinal : last.ordinal + 1])
+
+
 _SET: Table = {
     **COLLECTION,
     "removeAll": _remove_all,
@@ -108,6 +115,7 @@ CLASSES: dict[str, Table] = {
         "allOf": lambda m, cls: _of_constants(m, m.classes.constants(cls)),
         "of(Enum,Enum[])": lambda m, first, rest: _of_constants(m, (first, *rest)),
         "of": lambda m, *constants: _of_constants(m, constants),
-        "copyOf(EnumSet)": _of_constants,
+        "range": _from_to,
+        **alike(("copyOf(EnumSet)", "clone"), _of_constants),
     },
 }

@@ -15,7 +15,7 @@ from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.hashing import HashMap
 from kc_core.interpreter.library.optionals import Maybe
 from kc_core.interpreter.library.ordering import in_order
-from kc_core.interpreter.library.pipelines import Stream, metered, stream_of
+from kc_core.interpreter.library.pipelines import Stream, in_parallel, metered, stream_of
 from kc_core.interpreter.library.sequences import frozen_list
 from kc_core.interpreter.library.summaries import Summary
 from kc_core.interpreter.library.tables import alike, itself, nothing
@@ -144,6 +144,7 @@ def _stream(kind: str) -> Table:
         "takeWhile": _stage(lambda m, elements, test: takewhile(function(m, test), elements)),
         "dropWhile": _stage(lambda m, elements, test: dropwhile(function(m, test), elements)),
         "sequential": itself,
+        "parallel": in_parallel,
         "close": nothing,
         **alike(("forEach", "forEachOrdered"), _for_each),
         "count": _count,

@@ -149,7 +149,7 @@ def _concat(machine: Machine, text: str, more: str) -> str:
     return NewString(text + more) if more else text
 
 
-def _repeat(machine: Machine, text: str, count: int) -> str:
+def repeated(machine: Machine, text: str, count: int) -> str:
     if count < 0:
         raise illegal(f"count is negative: {count}")
     machine.spend_on_text(len(text) * count)
@@ -191,6 +191,21 @@ def _code_point_at(machine: Machine, text: str, index: int) -> int:
     return ord(from_code_units(text[index : index + 2])[0])
 
 
+def _region_matches(machine: Machine, text: str, *arguments: Any) -> bool:
+    *ignores_case, start, other, other_start, length = arguments
+    if min(start, other_start) < 0 or start + length > len(text) or other_start + length > len(present(other)):
+        return False
+    mine, theirs = text[start : start + max(length, 0)], present(other)[other_start : other_start + max(length, 0)]
+    return _folded(machine, mine) == _folded(machine, theirs) if any(ignores_case) else mine == theirs
+
+
+def _from_code_points(machine: Machine, codes: list[int], start: int, count: int) -> str:
+    check_range(start, start + count, len(present(codes)))
+    if not all(0 <= code <= 0x10FFFF for code in codes[start : start + count]):
+        raise Thrown("IllegalArgumentException", "there is no character with this code")
+    return NewString(to_code_units(from_chars(machine, codes[start : start + count])))
+
+
 def _codes(machine: Machine, text: str) -> Any:
     return stream_of(machine, map(ord, text), "IntStream", text.__len__)
 
@@ -223,6 +238,8 @@ _STRING: Table = {
     "equals": lambda _, text, other: isinstance(other, str) and text == other,
     "equalsIgnoreCase": lambda m, text, other: other is not None and _folded(m, text) == _folded(m, other),
     "contentEquals": lambda m, text, other: text == characters(m, other),
+    "regionMatches": _region_matches,
+    "new(int[],int,int)": _from_code_points,
     "compareTo": compare,
     "compareToIgnoreCase": _compare_ignoring_case,
     "contains": lambda m, text, part: index_of(m, text, characters(m, part)) >= 0,
@@ -238,7 +255,7 @@ _STRING: Table = {
     "intern": lambda _, text: text if type(text) is str else MaybeNewString(text),
     "hashCode": string_hash,
     "concat": _concat,
-    "repeat": _repeat,
+    "repeat": repeated,
     "replace(char,char)": lambda m, text, old, new: _replace(m, text, chr(old), chr(new)),
     "replace": lambda m, text, old, new: _replace(m, text, characters(m, old), characters(m, new)),
     "toCharArray": _to_chars,
