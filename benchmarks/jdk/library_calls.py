@@ -39,18 +39,15 @@ _LAST_BIT_VARIES = re.compile(r"Math\.(a?(sin|cos|tan)|exp|log|pow|hypot)|Gaussi
 
 def compare_snippets(snippets: Sequence[str], members: str = "") -> Comparison:
     """Each is the body of a method that prints. What it prints and throws is compared, and the message if known."""
-    files = {}
+    files, ours, comparison = {}, {}, Comparison()
     for first in range(0, len(snippets), _PER_CLASS):
         numbers = range(first, min(first + _PER_CLASS, len(snippets)))
         methods = "\n".join(f"static void s{n}() throws Exception {{ {snippets[n]} }}" for n in numbers)
         files[f"S{first}.java"] = f"{_IMPORTS} class S{first} {{ {members}\n{methods} }}"
-    project = Project.parse(files)
-    program, comparison = compile_unit(Unit.whole(project)), Comparison()
-    ours = {}
-    for number in range(len(snippets)):
-        owner = project.typed.classes[f"S{number - number % _PER_CLASS}"]
-        if (told := _run(program, owner.methods[f"s{number}"][0], comparison)) is not None:
-            ours[number] = told
+        project = Project.parse({f"S{first}.java": files[f"S{first}.java"]})
+        program, owner = compile_unit(Unit.whole(project)), project.typed.classes[f"S{first}"]
+        told = {number: _run(program, owner.methods[f"s{number}"][0], comparison) for number in numbers}
+        ours |= {number: text for number, text in told.items() if text is not None}
     comparison.counts.update({"snippets": len(snippets), "calls": len(ours)})
     for (number, mine), theirs in zip(ours.items(), _ask(files, list(ours)), strict=True):
         if mine != (theirs.partition(_MESSAGE)[0] if _MESSAGE not in mine else theirs):
@@ -124,7 +121,7 @@ def _declared_by_jdk(names: set[str]) -> set[tuple[str, str]]:
 def _runnable(key: str, lineage: list[ClassSymbol], in_jdk: set[tuple[str, str]]) -> Iterator[MethodSymbol]:
     seen = set()
     for above in lineage:
-        for name in above.methods.keys() - _UNREPEATABLE if above.name != "java.lang.Object" else ():
+        for name in sorted(above.methods.keys() - _UNREPEATABLE) if above.name != "java.lang.Object" else ():
             for method in above.methods[name]:
                 is_own = above is lineage[0] or not (method.is_static or method.is_constructor)
                 if is_own and "public" in method.modifiers and (above.binary_name, method.key) in in_jdk:

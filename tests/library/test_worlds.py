@@ -72,6 +72,7 @@ def test_what_differs_between_runs_needs_a_seed(value):
         "var all = new ArrayList<>(Collections.nCopies(40, 1)); all.sort((a, b) -> a > b ? 1 : -1);",
         'String.format(Locale.GERMANY, "%f", 1.5);',
         'double big = 2e23; String text = "" + big;',
+        "IO.print(new Integer(1) == new Integer(1));",
         'new File("/etc/passwd").exists();',
         'System.getProperty("user.home");',
     ],
@@ -102,3 +103,10 @@ def test_work_is_bounded(body):
 def test_a_loop_that_never_takes_its_input_is_shown_endless():
     assert run("var in = new Scanner(System.in); while (!in.hasNextInt()) {}", typed="a\n").endless
     assert run("var in = new Scanner(System.in); while (in.hasNext()) in.next();", typed="a\n" * 3000).returned
+
+
+def test_methods_of_newer_jdks():
+    body = """var all = new ArrayList<>(List.of(1, 2)); var back = all.reversed(); all.addFirst(0);
+        IO.print(back + " " + back.getFirst() + all.removeLast() + Math.clamp(9L, 0, 5) + Math.ceilDiv(7, 2));
+        IO.print(new StringBuilder().repeat("ab", 2).repeat('!', 1));"""
+    assert run(body).printed == "[2, 1, 0] 2254abab!"

@@ -22,7 +22,8 @@ from kc_core.java.syntax import Node
 from kc_core.java.typed import Call
 from kc_core.java.types import STRING
 
-_FAILURES = (Interrupted, TypeError, AttributeError)  # Python's own come from a null or an unassigned value
+# Python's own come from a null or an unassigned value, or from a callback that changes the collection which called it.
+_FAILURES = (Interrupted, TypeError, AttributeError, LookupError)
 
 
 def invocation(context: Context, node: Node) -> Operand:

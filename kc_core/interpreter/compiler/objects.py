@@ -18,13 +18,14 @@ from kc_core.java.declared import ClassSymbol, MethodSymbol
 from kc_core.java.libraries import library_class
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
-from kc_core.java.typed import Call
-from kc_core.java.types import NULL, OBJECT, STRING
+from kc_core.java.typed import Call, TypedTree
+from kc_core.java.types import NULL, OBJECT, PRIMITIVES, STRING, Type, boxed, unboxed
 
 Link = Callable[[Frame, Any], None]  # ties a new object to its surroundings
 Constructor = Callable[[Frame, Node | None], Any]  # takes a frame that holds the object and the arguments
 
 _WITHOUT_STATE = frozenset({"java.lang.Object", "java.lang.Enum", "java.lang.Record", "java.lang.Number"})
+_WRAPPERS = [boxed(primitive) for primitive in PRIMITIVES.values()]
 _NO_OBJECT_YET = constant(None, NULL)
 
 
@@ -47,11 +48,24 @@ def _create(context: Context, node: Node, outer: Operand | None, label: Link | N
     anonymous = known(context.typed.named_class(body), body) if body.kind == "class_body" else None
     call = super_call(anonymous) if anonymous and anonymous.interfaces else known(call, node)
     operands = arguments_of(context, call, written.named if written else [], node)
+    if unboxed(call.method.owner.type).is_primitive and not _compares_wrappers(context.typed):
+        same = (m for m in call.method.owner.methods["valueOf"] if m.parameter_types == call.method.parameter_types)
+        return invocation_of(context.classes, next(same, call.method), operands, node)
     links = [label] if label else []
     links += surroundings(context, call.method.owner, outer, node)
     if anonymous:
         links += surroundings(context, anonymous, None, node)
     return construction(context.classes, call.method, operands, node, links, anonymous)
+
+
+def _compares_wrappers(typed: TypedTree) -> bool:
+    """Unless `==` could tell them apart, `new Integer(1)` does what `Integer.valueOf(1)` does."""
+
+    def may_be_wrapper(java_type: Type) -> bool:
+        return java_type.is_reference and any(typed.hierarchy.is_subtype(box, java_type.erasure) for box in _WRAPPERS)
+
+    comparisons = (n for n in typed.types if n.kind == "binary_expression" and n["operator"].kind in ("==", "!="))
+    return any(all(may_be_wrapper(typed.type_of(n[side])) for side in ("left", "right")) for n in comparisons)
 
 
 def construction(

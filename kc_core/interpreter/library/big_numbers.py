@@ -174,6 +174,8 @@ def _with_scale(number: Decimal, scale: int, *mode: Any) -> Decimal:
 
 
 def _divided(left: Decimal, right: Decimal, *how: Any) -> Decimal:
+    if how:
+        rounding(how[-1])  # a bad mode is noticed before a division by zero
     result = _EXACT.divide(left, _nonzero(right))
     if how:
         return _with_scale(result, how[0] if len(how) == 2 else _scale(left), how[-1])

@@ -193,9 +193,10 @@ def _code_point_at(machine: Machine, text: str, index: int) -> int:
 
 def _region_matches(machine: Machine, text: str, *arguments: Any) -> bool:
     *ignores_case, start, other, other_start, length = arguments
-    if min(start, other_start) < 0 or start + length > len(text) or other_start + length > len(present(other)):
+    present(other)
+    if min(start, other_start) < 0 or start + length > len(text) or other_start + length > len(other):
         return False
-    mine, theirs = text[start : start + max(length, 0)], present(other)[other_start : other_start + max(length, 0)]
+    mine, theirs = text[start : start + max(length, 0)], other[other_start : other_start + max(length, 0)]
     return _folded(machine, mine) == _folded(machine, theirs) if any(ignores_case) else mine == theirs
 
 
