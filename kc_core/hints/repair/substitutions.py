@@ -31,6 +31,8 @@ from kc_core.model.features.subtrees import is_condition
 
 _NEAR = 3  # tokens
 _CONVENTIONS = 2
+_COMMONER = 0.5  # in rarity
+_MOST_CHANGED = 0.6  # of a convention's tokens
 _WRAPPERS: dict[Type | None, tuple[tuple[str, str], ...]] = {
     INT: (("Math.abs(", ")"),),
     DOUBLE: (("Math.abs(", ")"),),
@@ -126,14 +128,15 @@ def remembered(location: Location) -> Iterator[Patch]:
 
 
 def conventions(location: Location) -> Iterator[Patch]:
-    """Leaps to what many passing solutions have in place of a value that few have."""
-    node = location.node
-    usual = [ingredient for ingredient in location.ingredients(location.type) if ingredient.rarity < OWN]
-    sized = sorted(((distance(node.text, each.text), each) for each in usual), key=lambda s: s[0] + 3 * s[1].rarity)
-    if all(size for size, _ in sized):
-        for _, ingredient in [pair for pair in sized if pair[0] <= 0.6 * pair[1].size][:_CONVENTIONS]:
-            edits = replace_expression(node, ingredient.text, ingredient.binds)
-            yield location.candidate.leap(Mutation(node, edits, "replacement"), ingredient.rarity)
+    """Leaps to what many passing solutions have in place of a value that far fewer have."""
+    node, ingredients = location.node, location.context.ingredients
+    writers = ingredients.writers(node, location.candidate.unit)
+    limit = min(OWN, ingredients.rarity(writers) - _COMMONER) if writers else OWN
+    sized = ((distance(node.text, each.text), each) for each in location.ingredients(location.type) if each.rarity < limit)
+    near = [(size, each) for size, each in sized if 0 < size <= _MOST_CHANGED * each.size]
+    for _, ingredient in sorted(near, key=lambda pair: pair[0] + 3 * pair[1].rarity)[:_CONVENTIONS]:
+        edits = replace_expression(node, ingredient.text, ingredient.binds)
+        yield location.candidate.leap(Mutation(node, edits, "replacement"), ingredient.rarity)
 
 
 def actions(location: Location) -> list[Ingredient]:
@@ -209,12 +212,14 @@ def _filled(location: Location, patterns: Sequence[tuple[str, float]], kind: str
     """Patterns with their rarity; the placeholders that the location's code has keep their variables."""
     node, candidate = location.node, location.candidate
     bound = {word: token.text for token, word in pattern_tokens(node, candidate.unit) if word[0] == "$"}
-    for pattern, rarity in patterns:
+    for rank, (pattern, rarity) in enumerate(patterns):
         for text, oddness in location.context.ingredients.namings(pattern, location.scope, bound):
             fragment = parse_expression(text) if location.type else parse_statement(text)
             mutation = fragment and Mutation(node, _written(location, text, precedence(fragment)), kind)
             if mutation and (patch := candidate.attempt(mutation, rarity + oddness)):
                 yield patch
+            elif mutation and not rank and not oddness and location.compile(text, location.type):
+                yield candidate.leap(mutation, rarity)
 
 
 def _written(location: Location, text: str, binds: int) -> Edits:

@@ -1,0 +1,106 @@
+"""Operators that read the failure: texts, numbers and prints fitted to what was expected."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher, get_close_matches
+from itertools import islice, permutations
+
+from kc_core.hints.repair.candidate import Location
+from kc_core.hints.repair.ingredients import OWN, Ingredient
+from kc_core.hints.repair.patch import Patch
+from kc_core.hints.repair.substitutions import inserting, replacements
+from kc_core.java.edits import words
+from kc_core.java.literals import quoted
+from kc_core.java.types import NUMERIC, STRING, unboxed
+from kc_core.problems.case import Result
+
+_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?")
+_PIECE = re.compile(r"\w+|\s+|.")
+_NOT_TEXT = re.compile(r"(%[-,+0 ]*\d*(?:\.\d+)?[a-z%]|\\.)")  # in a string literal: a format or an escape
+_FORMAT = re.compile(r"%([-,+0 ]*\d*)(?:\.\d+)?[dfs]")
+_LONGEST_COMPARED = 300  # characters
+_MOST_WORDS = 4
+_MOST_PRINTS = 12
+
+
+def fitted_literals(location: Location) -> Iterator[Patch]:
+    node, failure = location.node, location.candidate.failure
+    texts = _texts(node.text[1:-1], failure) if location.type is STRING else _numbers(node.text, failure)
+    fitted = [Ingredient(text, len(words(text)), OWN) for text in dict.fromkeys(texts)]
+    return replacements(location, fitted, range(1, 4), "fitted")
+
+
+def missing_prints(location: Location) -> Iterator[Patch]:
+    """The expected line, with variables in place of its numbers or of one of its words."""
+    expected = location.candidate.failure.expected.strip()
+    numbers = [name for name, java_type in reversed(location.scope) if unboxed(java_type) in NUMERIC]
+    others = [name for name, java_type in reversed(location.scope) if name not in numbers and not java_type.is_array]
+    fixed = _NUMBER.split(expected)
+    forms = [_joined(fixed, names) for names in islice(permutations(numbers, len(fixed) - 1), _MOST_PRINTS)]
+    forms += [quoted(expected, '"'), *others]
+    forms += [_joined([expected.rpartition(" ")[0] + " ", ""], (name,)) for name in others if " " in expected]
+    prints = (f"System.out.println({form});" for form in dict.fromkeys(forms))
+    return inserting(location, [Ingredient(text, len(words(text)), OWN) for text in prints], "print")
+
+
+def _texts(content: str, failure: Result) -> Iterator[str]:
+    """Other string literals for one that has this content."""
+    got, expected = failure.got[:_LONGEST_COMPARED], failure.expected[:_LONGEST_COMPARED]
+    parts = _NOT_TEXT.split(content)
+    for takes_neighbours in (False, True):
+        aligned = (part if n % 2 else _aligned(part, got, expected, takes_neighbours) for n, part in enumerate(parts))
+        yield f'"{"".join(aligned)}"'
+    decimals = {len(number.partition(".")[2]) for number in _NUMBER.findall(expected)}
+    for found in _FORMAT.finditer(content):
+        for ending in (*(f".{count}f" for count in sorted(decimals)), ".2f", "d", "s"):
+            yield f'"{content[: found.start()]}%{found[1]}{ending}{content[found.end() :]}"'
+    if content.isalnum():  # a command, perhaps misspelt
+        said = list(dict.fromkeys(re.findall(r"\w+", failure.describe())))
+        yield from (f'"{word}"' for word in get_close_matches(content, said, _MOST_WORDS, 0.5))
+        yield from (f'"{content.lower()}"', f'"{content.capitalize()}"')
+    yield from (f'"{content} "', f'" {content}"', f'"{content}\\n"', f'"{content.strip()}"')
+
+
+def _aligned(part: str, got: str, expected: str, takes_neighbours: bool) -> str:
+    """What stands in the expected text where `part` stands in the wrong one, escaped for a literal."""
+    core = part.strip() or part
+    start = got.find(core)
+    if not core or start < 0 or not expected:
+        return part
+    end, old, new = start + len(core), _PIECE.findall(got), _PIECE.findall(expected)
+    result, at = "", 0
+    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        before, after = "".join(old[a:b]), "".join(new[c:d])
+        first, last = at, at + len(before)
+        if kind == "equal":
+            result += got[max(first, start) : min(last, end)]
+        elif (first < end and start < last) or start < first < end or (takes_neighbours and first in (start, end)):
+            result += after
+        at = last
+    return part.replace(core, quoted(result, '"')[1:-1], 1)
+
+
+def _numbers(literal: str, failure: Result) -> Iterator[str]:
+    """The number moved or scaled by as much as a result is off, and the numbers of the example itself."""
+    if not _NUMBER.fullmatch(literal):
+        return
+    own, values = float(literal), []
+    for got, expected in zip(*(map(float, _NUMBER.findall(t)) for t in (failure.got, failure.expected)), strict=False):
+        if got != expected:
+            values += own + expected - got, own - expected + got
+            values += (own * expected / got, own * got / expected) if got and expected else ()
+    said = sorted(set(map(float, _NUMBER.findall(failure.describe()))), key=lambda number: abs(number - own))
+    values += (number + by for number in said[:2] for by in (0, 1, -1))
+    for value in values:
+        if abs(value - round(value, 3)) < 1e-9 and abs(value) < 2**31:
+            yield str(round(value, 3)) if "." in literal or value % 1 else str(int(value))
+
+
+def _joined(fixed: list[str], names: tuple[str, ...]) -> str:
+    """Texts with a name between each two, as one Java expression."""
+    parts = [quoted(fixed[0], '"')] if fixed[0] else []
+    for name, text in zip(names, fixed[1:], strict=True):
+        parts += [name, quoted(text, '"')] if text else [name]
+    return " + ".join(parts) or '""'
