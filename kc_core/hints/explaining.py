@@ -11,10 +11,12 @@ from kc_core.hints.findings import Change, Finding
 from kc_core.hints.fixing import Diagnosis, Fixer
 from kc_core.hints.places import subject
 from kc_core.hints.repair.acceptance import compiled
+from kc_core.hints.repair.slicing import stop_in
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.catalogue import violations_in
 from kc_core.hints.symptoms import failing_condition
-from kc_core.interpreter.program import Program
+from kc_core.hints.values import values_at
+from kc_core.interpreter.program import Program, compile_unit
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.model import Model
@@ -41,11 +43,13 @@ class Explainer:
             finding, failure = self._with_change(unit, diagnosis, diagnosis.change), diagnosis.failure
         else:
             finding, failure = self._by_rule(unit, program, suite, failure) or (self._guess(unit, diagnosis), failure)
+        fixed = compile_unit(diagnosis.change.fixed) if diagnosis.change else None
         return replace(
             finding,
             basis=Basis.REFERENCE if suite.source is Source.REFERENCE else Basis.EXAMPLE,
             example=failure.result.describe(),
             condition=failing_condition(program, suite, failure.case, unit.parameter_names),
+            values=values_at(program, failure.case, finding.span, fixed) if finding.is_sure else None,
             is_beyond_course=_is_missed_by_course(program, suite, failure),
             is_by_tests=suite.source is Source.TESTS,
         )
@@ -59,7 +63,7 @@ class Explainer:
         """A violation, with a failing case that is seen to be about it. Its edits alone are no checked fix."""
         for violation in violations_in(unit):
             finding = replace(findings.from_violation(self._model, unit, violation), offers_change=False)
-            stopped = first.result.outcome.node
+            stopped = stop_in(unit, first.result)
             if stopped and violation.node.span.contains(stopped.span) and not violation.edits:
                 return finding, first
             if violation.edits and (edited := compiled(unit, violation.edits)):
@@ -70,7 +74,9 @@ class Explainer:
 
     def _guess(self, unit: Unit, diagnosis: Diagnosis) -> Finding:
         result = diagnosis.failure.result
-        if stopped := result.outcome.node:
+        if result.missing:  # the example says all that there is to say
+            return findings.from_suspicion(self._model, unit, (*result.suspects, unit.entry)[0], "")
+        if stopped := stop_in(unit, result):
             node = subject(stopped.get("condition") or stopped)
             return findings.from_suspicion(self._model, unit, node, "It happens here.", is_sure=True)
         totals: dict[Node, float] = {}

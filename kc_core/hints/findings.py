@@ -10,7 +10,7 @@ from kc_core.hints.rules.violation import Violation
 from kc_core.hints.shapes import shape, sketch
 from kc_core.hints.titles import REARRANGEMENTS
 from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
-from kc_core.java.edits import Edits, TextEdit, apply, landing
+from kc_core.java.edits import Edits, TextEdit, landing
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 from kc_core.model.kcs import KnowledgeComponent
@@ -101,7 +101,7 @@ def _remark_on(edit: TextEdit) -> str:
 
 def _compiling(unit: Unit, edits: Edits) -> Unit | None:
     """The edited unit, unless there are no edits or they are known to leave a compile error."""
-    fixed = Unit.parse(apply(unit.text, edits), unit.owner) if edits else None
+    fixed = unit.edited(edits) if edits else None
     try:
         return fixed if fixed and compile_unit(fixed) else None
     except Unsupported:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate, dropwhile
 
 from kc_core.java.edits import Edits, TextEdit, landing
-from kc_core.java.layout import is_statement, is_value, operator_of
+from kc_core.java.layout import BLOCKS, is_statement, is_value, operator_of
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 from kc_core.model.features.places import MAX_PLACE_TOKENS
@@ -48,9 +48,9 @@ def mark(unit: Unit, edit: TextEdit, kind: str = "") -> Span:
 def subject(node: Node) -> Node:
     """The smallest expression or statement around `node` that means something by itself."""
     for candidate in (node, *node.ancestors()):
-        if candidate.kind != "block" and (is_statement(candidate) or _is_compound(candidate)):
+        if candidate.kind not in BLOCKS and (is_statement(candidate) or _is_compound(candidate)):
             return candidate
-        if candidate.kind == "block" and candidate.named:
+        if candidate.kind in BLOCKS and candidate.named:
             return min(candidate.named, key=lambda s: min(abs(s.start - node.start), abs(s.end - node.end)))
     return node
 
@@ -119,7 +119,7 @@ def _is_balanced(tokens: list[Node]) -> bool:
 
 def _holder(tokens: list[Node]) -> Node:
     holder = next(node for node in (tokens[0], *tokens[0].ancestors()) if node.end >= tokens[-1].end)
-    return tokens[0] if holder.kind in ("block", "class_body") else holder
+    return tokens[0] if holder.kind in (*BLOCKS, "class_body") else holder
 
 
 def _is_arithmetic(node: Node) -> bool:

@@ -33,7 +33,9 @@ def values_at(program: Program, case: Case, span: Span, fixed: Program | None) -
     verb = "becomes" if step.kind == "run" else "is"
     *front, last = (f"{name} {verb} {value}" for name, value in told)
     listed = f"{', '.join(front)} and {last}" if front else last
-    return f"{when} {listed}" + (f", so the condition is {step.result}." if step.result in _TRUTHS and step.kind == "test" else ".")
+    return f"{when} {listed}" + (
+        f", so the condition is {step.result}." if step.result in _TRUTHS and step.kind == "test" else "."
+    )
 
 
 def _recorded(program: Program, case: Case) -> list[Step]:

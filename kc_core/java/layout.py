@@ -6,6 +6,8 @@ from kc_core.java.edits import Edits, TextEdit, insert
 from kc_core.java.syntax import Node, Span
 
 LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
+BLOCKS = frozenset({"block", "constructor_body"})
+_SEQUENCES = BLOCKS | {"switch_block_statement_group"}
 SIMPLE_STATEMENTS = frozenset({"expression_statement", "return_statement", "break_statement", "continue_statement"})
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >> >>>", "+ -", "* / %")
 PRECEDENCE = {operator: level for level, group in enumerate(_LEVELS, 2) for operator in group.split()}
@@ -35,7 +37,7 @@ def is_statement(node: Node) -> bool:
     parent = node.parent
     if parent is None or parent.kind == "method_declaration":
         return False
-    if parent.kind in ("block", "switch_block_statement_group"):
+    if parent.kind in _SEQUENCES:
         return node.is_named and node.kind != "switch_label"
     return node.field in ("body", "consequence", "alternative") and parent.kind in (*LOOPS, "if_statement")
 
@@ -139,8 +141,8 @@ def remove(source: str, span: Span) -> TextEdit:
 
 def statements_of(body: Node) -> list[Node]:
     """The statements of a block, or the one statement that stands in place of a block."""
-    return body.named if body.kind == "block" else [body] * body.is_named
+    return body.named if body.kind in BLOCKS else [body] * body.is_named
 
 
 def _in_sequence(statement: Node) -> bool:
-    return statement.parent is not None and statement.parent.kind in ("block", "switch_block_statement_group")
+    return statement.parent is not None and statement.parent.kind in _SEQUENCES

@@ -33,7 +33,7 @@ class Ranker(msgspec.Struct, frozen=True):
 # Where training starts, what it shrinks towards, and the ablation's baseline: coverage, and smaller changes first.
 UNTRAINED = Ranker(
     places={"ochiai": 2, "violation": 2, "in suspect": 1, "feeds suspect": 1},
-    tasks={},
+    tasks={"fit": {"is text": 1, "in suspect": 2}, "print": {"bias": -1}},
     descents={"bias": -1, "remaining": -3, "tokens": -1},
     costs={"patch": 1.5, "rarity": 1, "removed": -0.4, "surprise": 0.3, "constant": 2, "rule": -1.5},
     work={},

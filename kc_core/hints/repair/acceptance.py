@@ -28,7 +28,7 @@ class Edited:
 
 def compiled(original: Unit, edits: Edits) -> Edited | None:
     """The code after the edits, if it can be run."""
-    unit = Unit.parse(apply(original.text, edits), original.owner)
+    unit = original.edited(edits)
     try:
         return Edited(edits, unit, compile_unit(unit)) if unit else None
     except Rejected:

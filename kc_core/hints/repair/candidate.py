@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from kc_core.hints.repair.acceptance import Edited
+from kc_core.hints.repair.acceptance import Edited, compiled
 from kc_core.hints.repair.budget import work_of_fragment, work_of_unit
 from kc_core.hints.repair.context import Coverage, SearchContext
 from kc_core.hints.repair.ingredients import Ingredient, Scope
@@ -33,7 +33,7 @@ class Candidate:
         self.failing, self.passing = context.split(self.program)
         self.failing_probes = context.sample(self.failing, _FAILING_PROBES)
         self.passing_probes = context.sample(self.passing, _PASSING_PROBES)
-        self.compiled: dict[object, Code | None] = {}
+        self.codes: dict[object, Code | None] = {}
         self._locations: dict[Node, Location] = {}
 
     @cached_property
@@ -48,6 +48,13 @@ class Candidate:
         """Of the simplest failing case."""
         number = min(self.failing)
         return self.context.cases[number].check(self.program, self.context.steps_for(number))
+
+    @cached_property
+    def lacks_a_line(self) -> bool:
+        """Whether a print may be missing."""
+        failure = self.failure
+        prints = self.unit.is_whole or bool(failure.outcome.printed) or self.unit.signature.returns == "void"
+        return prints and bool(failure.expected) and failure.expected not in failure.outcome.printed
 
     @cached_property
     def places(self) -> list[Node]:
@@ -91,6 +98,16 @@ class Candidate:
         fitness = location.test(code) if code else None
         return Patch(mutation.edits, traits, fitness) if fitness else None
 
+    def attempt_anew(self, mutation: Mutation) -> Patch | None:
+        """As `attempt`, for edits that no hole can hold: the whole unit is compiled again."""
+        traits = self.leap(mutation).traits
+        if not self.is_worth(traits):
+            return None
+        self.context.budget.spend(work_of_unit(self.unit.text))
+        edited = compiled(self.unit, mutation.edits)
+        fitness = edited and self.location(self.unit.root).fitness(edited.program)
+        return Patch(mutation.edits, traits, fitness) if fitness else None
+
     def attempts(self, mutations: Iterable[Mutation]) -> Iterator[Patch]:
         return filter(None, map(self.attempt, mutations))
 
@@ -110,8 +127,9 @@ class Location:
         self.node = node
         self.type = candidate.program.type_of(node) if is_value(node) else None
         coverage = candidate.coverage
-        self.failing = [number for number in candidate.failing_probes if node in coverage[number].nodes]
-        self.passing = [number for number in candidate.passing_probes if node in coverage[number].nodes]
+        reaching = {number for number, run in coverage.items() if node in run.nodes or node is candidate.unit.root}
+        self.failing = [number for number in candidate.failing_probes if number in reaching]
+        self.passing = [number for number in candidate.passing_probes if number in reaching]
         # Cases that take different paths are likelier to fail for different reasons.
         by_path = {len(coverage[number].nodes): number for number in reversed(self.failing)}
         self._targets = list(dict.fromkeys([*sorted(by_path.values()), *self.failing]))[:_TARGETS]
@@ -127,7 +145,15 @@ class Location:
 
     @cached_property
     def scope(self) -> Scope:
-        return tuple(self.hole.variables.items())
+        typed = self.candidate.unit.typed
+        visible = typed.variables_at(self.node)
+        method = next(filter(None, map(typed.methods.get, self.node.ancestors())), None)
+        fields = method.owner.fields if method and not method.is_static else {}
+        # A student who writes `this.` does so in fixes too.
+        writes_this = "this." in self.candidate.unit.text
+        own = {f"this.{name}": f for name, f in fields.items() if writes_this or visible.get(name) is not f}
+        others = {name: each for name, each in visible.items() if each.declaration and each not in own.values()}
+        return Scope(tuple(self.hole.variables.items()), tuple((own | others).items()))
 
     def ingredients(self, java_type: Type | None) -> list[Ingredient]:
         """The values of a type that can be written here, or with None the statements."""
@@ -135,16 +161,16 @@ class Location:
 
     def compile(self, text: str, java_type: Type | None) -> Code | None:
         """An expression of `java_type`, or else a statement, in this location's scope."""
-        hole, compiled = self.hole, self.candidate.compiled
+        hole, codes = self.hole, self.candidate.codes
         key = (text, java_type, hole.method, *[hole.variables.get(word) for word in words(text)])
-        if key not in compiled:
+        if key not in codes:
             self.context.budget.spend(work_of_fragment(text))
             fragment = parse_expression(text) if java_type else parse_statement(text)
             try:
-                compiled[key] = hole.compile(fragment, java_type) if fragment else None
+                codes[key] = hole.compile(fragment, java_type) if fragment else None
             except Rejected:
-                compiled[key] = None
-        return compiled[key]
+                codes[key] = None
+        return codes[key]
 
     def test(self, code: Code) -> Fitness | None:
         """How the candidate does with `code` here, or None if no better."""

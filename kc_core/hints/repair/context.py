@@ -16,7 +16,8 @@ from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.problems.case import Source, Suite
 
-SMALL_FIX = 12  # tokens; or a quarter of a method, if that is more
+# In tokens; or a quarter of a method, if that is more; twice as many in a whole program, whose prints are long.
+SMALL_FIX = 12
 MOST_STEPS = 5  # small fixes on the way to a pass
 
 _CASES_PER_TOKEN = 5  # with fewer, a long fix may fit the cases and nothing else
@@ -111,7 +112,7 @@ class SearchContext:
 
 
 def small_fix_tokens(unit: Unit) -> int:
-    return max(SMALL_FIX, len(words(unit.text)) // 4)
+    return 2 * SMALL_FIX if unit.is_whole else max(SMALL_FIX, len(words(unit.text)) // 4)
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:

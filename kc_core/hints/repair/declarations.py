@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rapidfuzz.distance import DamerauLevenshtein
 
@@ -56,8 +57,7 @@ def _unshared_fields(owner: ClassSymbol) -> Iterator[Mutation]:
     for field in owner.fields.values() if has_objects else ():
         if field.is_static and field.declaration and (field.is_reassigned or "final" not in field.modifiers):
             holder = next(above for above in field.declaration.ancestors() if above.kind.endswith("declaration"))
-            tokens = holder.tokens()
-            for keyword, following in zip(tokens, tokens[1:], strict=False):
+            for keyword, following in pairwise(holder.tokens()):
                 if keyword.kind == "static":
                     yield Mutation(holder, (TextEdit(Span(keyword.start, following.start), ""),), "static")
 
@@ -65,9 +65,9 @@ def _unshared_fields(owner: ClassSymbol) -> Iterator[Mutation]:
 def _shadowed_fields(unit: Unit, owner: ClassSymbol) -> Iterator[Mutation]:
     """A local that was meant to be the field of its name."""
     for node in (node for member in owner.members for node in member.walk()):
-        if node.kind == "local_variable_declaration" and len(declarators := node.all("declarator")) == 1:
-            if declarators[0]["name"].text in owner.fields and declarators[0].get("value"):
-                yield Mutation(node, (TextEdit(Span(node.start, declarators[0].start), ""),), "shadow")
+        declarators = node.all("declarator") if node.kind == "local_variable_declaration" else []
+        if len(declarators) == 1 and declarators[0]["name"].text in owner.fields and declarators[0].get("value"):
+            yield Mutation(node, (TextEdit(Span(node.start, declarators[0].start), ""),), "shadow")
 
 
 def _widenings(unit: Unit, wider: str) -> Iterator[Mutation]:

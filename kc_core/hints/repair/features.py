@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from kc_core.hints.repair.candidate import Candidate, is_body
 from kc_core.hints.repair.patch import Patch
-from kc_core.hints.repair.slicing import distances_to
+from kc_core.hints.repair.slicing import distances_to, stop_in
 from kc_core.java.edits import landing
-from kc_core.java.layout import LOOPS, SIMPLE_STATEMENTS, is_value, operator_of
+from kc_core.java.layout import BLOCKS, LOOPS, SIMPLE_STATEMENTS, is_value, operator_of
 from kc_core.java.syntax import Node
 from kc_core.java.units import is_literal
 
@@ -55,7 +55,7 @@ class PlaceFeatures:
         self._top = max(map(self._ochiai, candidate.places), default=1)
         self._patched = landing(candidate.edits)
         failure = candidate.failure
-        self._stopped = failure.outcome.node
+        self._stopped = stop_in(candidate.unit, failure)
         reached = coverage[min(candidate.failing_probes)].nodes
         returns = [node for node in candidate.places if node.kind == "return_statement" and node in reached]
         self._suspects = [self._stopped] if self._stopped else list(failure.suspects or returns)
@@ -128,8 +128,8 @@ def _from_syntax(node: Node) -> Iterator[tuple[str, float]]:
     parent = node.parent
     assert parent
     if not is_value(node):
-        yield "first statement", parent.kind == "block" and node is parent.children[1] and is_body(parent)
-        yield "last statement", parent.kind == "block" and node is parent.children[-2]
+        yield "first statement", parent.kind in BLOCKS and node is parent.children[1] and is_body(parent)
+        yield "last statement", parent.kind in BLOCKS and node is parent.children[-2]
         yield "in loop", any(above.kind in LOOPS for above in node.ancestors())
         return
     top = node

@@ -8,7 +8,8 @@ from difflib import SequenceMatcher, get_close_matches
 from itertools import islice, permutations
 
 from kc_core.hints.repair.candidate import Location
-from kc_core.hints.repair.ingredients import OWN, Ingredient
+from kc_core.hints.repair.idioms import OWN
+from kc_core.hints.repair.ingredients import Ingredient
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.substitutions import inserting, replacements
 from kc_core.java.edits import words
@@ -35,8 +36,10 @@ def fitted_literals(location: Location) -> Iterator[Patch]:
 def missing_prints(location: Location) -> Iterator[Patch]:
     """The expected line, with variables in place of its numbers or of one of its words."""
     expected = location.candidate.failure.expected.strip()
-    numbers = [name for name, java_type in reversed(location.scope) if unboxed(java_type) in NUMERIC]
-    others = [name for name, java_type in reversed(location.scope) if name not in numbers and not java_type.is_array]
+    numbers = [name for name, java_type in reversed(location.scope.variables) if unboxed(java_type) in NUMERIC]
+    others = [
+        name for name, java_type in reversed(location.scope.variables) if name not in numbers and not java_type.is_array
+    ]
     fixed = _NUMBER.split(expected)
     forms = [_joined(fixed, names) for names in islice(permutations(numbers, len(fixed) - 1), _MOST_PRINTS)]
     forms += [quoted(expected, '"'), *others]

@@ -52,7 +52,9 @@ def updates(target: str, variable: VariableSymbol, others: Sequence[tuple[str, T
     if java_type is INT:
         yield from (Idiom(f"{target}++;", None, rarity), Idiom(f"{target}--;", None, rarity + 0.5))
     if variable.kind == "field" and java_type in (INT, BOOLEAN):
-        yield from (Idiom(f"{target} = {v};", None, rarity) for v in (("0",) if java_type is INT else ("true", "false")))
+        yield from (
+            Idiom(f"{target} = {v};", None, rarity) for v in (("0",) if java_type is INT else ("true", "false"))
+        )
     if java_type.name == "java.util.Scanner":
         yield Idiom(f"{target}.nextLine();", None, ANALOGOUS)
     if java_type.name.startswith("java.util.") and java_type.arguments:

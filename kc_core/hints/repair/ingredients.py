@@ -7,21 +7,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice, product
+from typing import NamedTuple
 
 from kc_core.hints.repair.budget import Budget
+from kc_core.hints.repair.idioms import ANALOGOUS, OWN, RARE, VARIABLE, Idiom, readings, updates
 from kc_core.interpreter.program import Program
+from kc_core.java.declared import VariableSymbol
 from kc_core.java.edits import words
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value, precedence
 from kc_core.java.patterns import fill, join_tokens, one_line, pattern_of, placeholders, type_word
 from kc_core.java.syntax import Node, parse_expression
-from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, STRING, Type, unboxed
+from kc_core.java.types import BOOLEAN, DOUBLE, INT, STRING, Type, boxed, unboxed
 from kc_core.java.units import Unit, is_literal
 from kc_core.model.repertoire import STATEMENT, Fragment
 
-Scope = tuple[tuple[str, Type], ...]
 
-# Rarity runs from 0, for what the whole class writes, to RARE. The ranker learns what it costs.
-VARIABLE, OWN, ANALOGOUS, RARE = 0.5, 1.0, 1.5, 2.0
+class Scope(NamedTuple):
+    variables: tuple[tuple[str, Type], ...]  # by name
+    changeable: tuple[tuple[str, VariableSymbol], ...]  # each as it is written here: a hidden field has `this.`
+
+
 _MOST_NAMINGS = 6
 _OWN_TOKENS = 16
 _PLAIN: dict[Type | None, tuple[str, ...]] = {
@@ -71,6 +76,7 @@ class Ingredients:
 
     def fitting(self, scope: Scope, java_type: Type | None) -> list[Ingredient]:
         """Values of a type, or with None statements, whose variables are in scope; the commonest first."""
+        java_type = java_type and unboxed(java_type)
         if (scope, java_type) not in self._fitting:
             rarities: dict[str, float] = {}
             for text, rarity in self._gather(scope, java_type):
@@ -111,14 +117,16 @@ class Ingredients:
         parameters = zip(unit.parameter_names, unit.signature.parameters, strict=True)
         alike = [(a, b) for (a, first), (b, second) in combinations(parameters, 2) if first == second]
         for node in unit.root.walk():
-            if node.kind == "variable_declarator" and (value := node.get("value")) and is_literal(value):
-                name = node["name"].text  # it may be meant to start afresh on each pass of a loop
-                own.append(_Own(f"{name} = {value.text};", None, frozenset({name}), OWN))
+            value = node.get("value") if node.kind == "variable_declarator" else None
+            if value and (is_literal(value) or ".next" in value.text):
+                name = node["name"].text  # it may be meant to start afresh, or be read again, on each pass of a loop
+                own.append(_Own(f"{name} = {one_line(value)};", None, frozenset({name}), OWN))
             if not (is_value(node) or node.kind in SIMPLE_STATEMENTS) or len(tokens := node.tokens()) > _OWN_TOKENS:
                 continue
             java_type = self._program.type_of(node) if is_value(node) else None
             if is_value(node) and java_type is None:
                 continue
+            java_type = java_type and unboxed(java_type)
             names = frozenset(token.text for token in tokens if token in unit.variables and token.field != "field")
             own.append(_Own(one_line(node), java_type, names, OWN))
             for a, b in alike:  # what is done for one parameter is often needed for another
@@ -128,16 +136,24 @@ class Ingredients:
         return own
 
     def _gather(self, scope: Scope, java_type: Type | None) -> Iterator[tuple[str, float]]:
-        visible = {name for name, _ in scope}
-        yield from ((name, VARIABLE) for name, its_type in scope if unboxed(its_type) is java_type)
+        visible = {name for name, _ in scope.variables}
+        hidden = [(written, field.type) for written, field in scope.changeable if written not in visible]
+        variables = [*scope.variables, *hidden]
+        yield from ((name, VARIABLE) for name, its_type in variables if unboxed(its_type) is java_type)
         yield from ((own.text, own.rarity) for own in self._own if own.type is java_type and own.names <= visible)
         yield from ((text, OWN) for text in _PLAIN.get(java_type, ()))
-        indices = [name for name, _ in scope if name in self._indices]
-        for name, its_type in scope:
-            yield from ((text, rarity) for text, made, rarity in _idioms(name, its_type, indices) if made is java_type)
+        indices = [name for name, _ in scope.variables if name in self._indices]
+        if java_type:
+            idioms = (idiom for name, its_type in variables for idiom in readings(name, its_type, indices))
+        elif self._unit.is_whole or not self._fragments:
+            idioms = (idiom for written, each in scope.changeable for idiom in updates(written, each, variables))
+        else:
+            idioms = (Idiom(f"{name}{step};", None, RARE) for name in indices for step in ("--", "++"))
+        yield from ((idiom.text, idiom.rarity) for idiom in idioms if idiom.type is java_type)
         spelled = str(java_type) if java_type else STATEMENT
+        boxed_spelling = str(boxed(java_type)) if java_type else STATEMENT
         for fragment in self._fragments:
-            if fragment.type == spelled:
+            if fragment.type in (spelled, boxed_spelling):
                 for text, oddness in self.namings(fragment.pattern, scope, {}):
                     yield text, self.rarity(fragment.students) + oddness
 
@@ -148,26 +164,6 @@ class Ingredients:
         wanted = "int" if kind == "index" else kind
         return sorted(
             (1.0 * (name in self._unit.parameter_names) + 0.5 * ((name in self._indices) != (kind == "index")), name)
-            for name, java_type in scope
+            for name, java_type in scope.variables
             if type_word(str(java_type)) == wanted
         )
-
-
-def _idioms(name: str, java_type: Type, indices: Sequence[str]) -> Iterator[tuple[str, Type | None, float]]:
-    """What any program does with such a variable, each with its type and rarity: all that a new course has."""
-    if name in indices:
-        yield from ((f"{name}{step};", None, RARE) for step in ("--", "++"))
-    if java_type.is_array:
-        size, element, reading = ".length", java_type.element, "[{}]"
-    elif java_type.name.endswith("List") and java_type.arguments:
-        size, element, reading = ".size()", unboxed(java_type.element), ".get({})"
-    elif java_type is STRING:
-        size, element, reading = ".length()", CHAR, ".charAt({})"
-    else:
-        return
-    yield name + size, INT, OWN
-    yield f"{name}{size} - 1", INT, RARE
-    yield f"{name}{size} == 0" if java_type.is_array else f"{name}.isEmpty()", BOOLEAN, ANALOGOUS
-    yield from ((name + reading.format(index), element, RARE) for index in ("0", *indices))
-    if element.is_array:
-        yield from ((f"{name}[{index}].length", INT, RARE) for index in ("0", *indices))

@@ -166,13 +166,21 @@ def _in_expression(node: Node, unit: Unit, program: Program) -> Iterator[Mutatio
         yield Mutation(node, exchange(node["array"]["index"], node["index"]), "exchange")
     elif node.kind == "ternary_expression":
         yield Mutation(node, exchange(node["consequence"], node["alternative"]), "exchange")
+    elif node.kind == "cast_expression" and operator_of(division := unwrap(node["value"])) == "/":
+        yield Mutation(_statement_of(node), (TextEdit(node["value"].span, division.text),), "cast")
+        yield Mutation(_statement_of(node), _promote(node, division), "unwrap")
     elif node.kind in ("unary_expression", "cast_expression"):
         yield Mutation(node, _promote(node, unwrap(node.named[-1])), "unwrap")
     elif node.kind in ("assignment_expression", "update_expression") and (
-        variable := unit.variables.get(node.named[0])
+        variable := unit.variables.get(target := node.named[0].get("field") or node.named[0])
     ):
         for name in dict.fromkeys(other.name for other in unit.variables.values() if other.type == variable.type):
-            yield Mutation(node, (TextEdit(node.named[0].span, name),), "target")
+            yield Mutation(node, (TextEdit(target.span, name),), "target")
+    if node.kind == "assignment_expression" and operator_of(node) == "=":
+        if node["left"].kind == "identifier" and unit.is_whole:
+            yield Mutation(node, surround(node["left"], "this.", ""), "this")
+        if unit.typed.variable(node["right"]):
+            yield Mutation(node, exchange(node["left"], node["right"]), "exchange")
     if node.kind == "update_expression" and not is_value(node):
         doubled = f"{node.named[0].text} {'+' if '++' in node.text else '-'}= 2"
         yield Mutation(node, (TextEdit(node.span, doubled),), "stride")

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from kc_core.hints.repair import conditions, substitutions
+from kc_core.hints.repair import conditions, fitted, substitutions
 from kc_core.hints.repair.candidate import Candidate, Location, is_body
+from kc_core.hints.repair.declarations import declaration_mutations
 from kc_core.hints.repair.mutations import in_order, inversion, mutations_at, repeated_mutations
 from kc_core.hints.repair.patch import Mutation, Patch
 from kc_core.hints.repair.structure import braces_by_indentation, restructurings
-from kc_core.java.layout import SIMPLE_STATEMENTS, is_statement
+from kc_core.java.layout import BLOCKS, SIMPLE_STATEMENTS, is_statement
 from kc_core.java.syntax import Node
-from kc_core.java.types import BOOLEAN, STRING, Type
+from kc_core.java.types import BOOLEAN, NUMERIC, STRING, Type
 from kc_core.java.units import is_literal
 
 
@@ -56,6 +57,12 @@ def _repetitions(location: Location) -> Iterator[Patch]:
         yield candidate.leap(Mutation(body, edits, "inversion"))
 
 
+def _declarations(location: Location) -> Iterator[Patch]:
+    candidate = location.candidate
+    return filter(None, map(candidate.attempt_anew, declaration_mutations(candidate.unit, candidate.failure)))
+
+
+DECLARE = Operator("declare", _declarations)  # of the whole unit, and so not ranked by place
 RULE = Operator("rule", _rule_fixes)
 MUTATE = Operator("mutate", _mutations)
 RESTRUCTURE = Operator("restructure", _restructurings)
@@ -71,9 +78,11 @@ INSERT = Operator("insert", substitutions.insertions)
 REFINE = Operator("refine", conditions.refinements)
 GUARD = Operator("guard", conditions.guards)
 RESTRICT = Operator("restrict", conditions.restrictions)
+FIT = Operator("fit", fitted.fitted_literals)
+PRINT = Operator("print", fitted.missing_prints)
 OPERATORS = (
     *(RULE, MUTATE, RESTRUCTURE, REPEAT, PROPOSED, REMEMBERED, CONVENTION),
-    *(NEAR, FAR, ADJUST, CONCATENATE, INSERT, REFINE, GUARD, RESTRICT),
+    *(NEAR, FAR, ADJUST, CONCATENATE, INSERT, REFINE, GUARD, RESTRICT, FIT, PRINT),
 )
 
 
@@ -91,6 +100,8 @@ def operators_at(node: Node, java_type: Type | None, candidate: Candidate) -> It
             yield REMEMBERED
     if java_type:
         yield from _for_value(node, java_type, bool(context.guidance.fragments))
+        if is_literal(node) and (java_type is STRING or java_type in NUMERIC):
+            yield FIT
         return
     if is_body(node):
         yield REPEAT
@@ -101,9 +112,11 @@ def operators_at(node: Node, java_type: Type | None, candidate: Candidate) -> It
     if node.kind in SIMPLE_STATEMENTS:
         yield FAR
     is_else_if = node.field == "alternative" and node.kind == "if_statement"
-    if not is_else_if and not (node.kind in ("block", "constructor_body") and node.named):
+    if not is_else_if and not (node.kind in BLOCKS and node.named):
         yield from (INSERT, GUARD)
-    if not is_else_if and (node.field == "alternative" or (node.kind in SIMPLE_STATEMENTS and parent.kind == "block")):
+        if candidate.lacks_a_line:
+            yield PRINT
+    if not is_else_if and (node.field == "alternative" or (node.kind in SIMPLE_STATEMENTS and parent.kind in BLOCKS)):
         yield RESTRICT
 
 
@@ -121,5 +134,5 @@ def _for_value(node: Node, java_type: Type, has_fragments: bool) -> Iterator[Ope
     yield FAR
     if not is_literal(node):
         yield ADJUST
-    if java_type is STRING and parent.kind in ("return_statement", "assignment_expression"):
+    if java_type is STRING and parent.kind in ("return_statement", "assignment_expression", "argument_list"):
         yield CONCATENATE

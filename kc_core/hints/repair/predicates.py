@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kc_core.hints.repair.candidate import Location
-from kc_core.hints.repair.ingredients import RARE, Ingredient
+from kc_core.hints.repair.idioms import RARE
+from kc_core.hints.repair.ingredients import Ingredient
 from kc_core.hints.repair.mutations import OPPOSITES
 from kc_core.interpreter.program import Code, Interrupted
 from kc_core.java.edits import TextEdit, apply

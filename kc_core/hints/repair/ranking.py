@@ -22,7 +22,7 @@ _COLUMNS = {operator: column for column, operator in enumerate(OPERATORS)}
 
 
 class Task(NamedTuple):
-    place: int
+    place: int | None  # None for the whole unit
     operator: Operator
 
 

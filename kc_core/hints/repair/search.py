@@ -17,6 +17,7 @@ from kc_core.hints.repair.candidate import Candidate
 from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.features import Features, descent_features
 from kc_core.hints.repair.guidance import Guidance
+from kc_core.hints.repair.operators import DECLARE
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surprise, priority
 from kc_core.hints.rules.catalogue import violations_in
@@ -129,18 +130,28 @@ class _Search:
         for task, its_surprise in zip(ranking.tasks, ranking.task_surprises, strict=True):
             rank = priority(self._ranker, surprise + its_surprise, task.operator.name)
             heapq.heappush(self.queue, (rank, next(self._order), partial(self._take, branch, task)))
+        if candidate.unit.is_whole:
+            heapq.heappush(
+                self.queue,
+                (
+                    priority(self._ranker, surprise + 2, DESCENT),
+                    next(self._order),
+                    partial(self._take, branch, Task(None, DECLARE)),
+                ),
+            )
         return branch
 
     def _take(self, branch: Branch, task: Task) -> None:
         candidate, budget = branch.candidate, self._context.budget
         surprises = branch.ranking.place_surprises
-        surprise = surprises[task.place] - min(surprises)
+        node = candidate.unit.root if task.place is None else branch.ranking.places[task.place]
+        surprise = 0 if task.place is None else surprises[task.place] - min(surprises)
         if candidate.cost + 1 + self._ranker.costs["surprise"] * surprise >= self._context.cost_to_beat:
             return
         before = budget.spent
         budget.spend(30)
         with contextlib.suppress(Rejected):  # a place where Java needs a constant cannot be opened
-            for patch in task.operator.patches(candidate.location(branch.ranking.places[task.place])):
+            for patch in task.operator.patches(candidate.location(node)):
                 started = budget.spent
                 self._consider(branch, task, patch, surprise)
                 before += budget.spent - started

@@ -8,8 +8,15 @@ from collections.abc import Iterator, Sequence
 from kc_core.java.layout import LOOPS
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.problems.case import Result
 
 _FARTHEST = 4
+
+
+def stop_in(unit: Unit, result: Result) -> Node | None:
+    """What crashed or never ended, unless that is a test's own code."""
+    node = result.outcome.node
+    return node if node and node.source == unit.text and not result.outcome.returned else None
 
 
 def distances_to(suspects: Sequence[Node], unit: Unit) -> dict[Node, int]:

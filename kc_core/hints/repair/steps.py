@@ -10,7 +10,7 @@ from kc_core.hints.repair.context import MOST_STEPS, small_fix_tokens
 from kc_core.hints.repair.search import Repair
 from kc_core.interpreter.program import Program
 from kc_core.java.edits import Edits, TextEdit, apply, compose, distance, landing, tighten, words
-from kc_core.java.layout import delete_statement, insert_before, is_statement, is_value, operator_of
+from kc_core.java.layout import BLOCKS, delete_statement, insert_before, is_statement, is_value, operator_of
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 
@@ -51,7 +51,7 @@ def _retreats(unit: Unit, state: Edited, repair: Repair) -> Iterator[Edited | No
             for node in reversed(list(_new_nodes(state, number))):
                 if operator_of(node) in ("&&", "||") and node["right"].start >= landing(edits)[number].start:
                     yield _after(unit, state, (TextEdit(node.span._replace(start=node["left"].end), ""),))
-                elif is_statement(node) and node.parent and node.parent.kind == "block" and _is_new(state, node):
+                elif is_statement(node) and node.parent and node.parent.kind in BLOCKS and _is_new(state, node):
                     yield _after(unit, state, delete_statement(node))
         for width in (1, 2):  # a pair of brackets is two edits
             if rest := edits[:number] + edits[number + width :]:
@@ -87,7 +87,7 @@ def _extractions(goal: Edited, allowance: int) -> Iterator[Edits]:
     values = [n for number in large for n in _new_nodes(goal, number) if is_value(n) and _is_new(goal, n)]
     fitting = (node for node in values if _WORTH_A_NAME <= len(node.tokens()) <= allowance - 4)
     for node in sorted(fitting, key=lambda node: (node.kind != "method_invocation", -len(node.tokens()))):
-        statement = next(above for above in node.ancestors() if above.parent and above.parent.kind == "block")
+        statement = next(above for above in node.ancestors() if above.parent and above.parent.kind in BLOCKS)
         java_type = goal.program.type_of(node)
         if java_type is None or statement.kind == "local_variable_declaration":
             continue

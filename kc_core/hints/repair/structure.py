@@ -10,6 +10,7 @@ from kc_core.hints.repair.mutations import exchange, in_order
 from kc_core.hints.repair.patch import Mutation
 from kc_core.java.edits import Edits, TextEdit, insert
 from kc_core.java.layout import (
+    BLOCKS,
     LOOPS,
     SIMPLE_STATEMENTS,
     delete_statement,
@@ -32,7 +33,7 @@ def restructurings(statement: Node) -> Iterator[Mutation]:
     if parent is None or not is_statement(statement):
         return
     if statement.kind != "local_variable_declaration" and (
-        statement.kind != "block" or statement.field == "alternative"
+        statement.kind not in BLOCKS or statement.field == "alternative"
     ):
         yield Mutation(
             parent if statement.field == "alternative" else statement, delete_statement(statement), "deletion"
@@ -41,7 +42,7 @@ def restructurings(statement: Node) -> Iterator[Mutation]:
         yield from _of_branches(statement)
     if statement.kind == "while_statement":
         yield Mutation(statement, (TextEdit(statement.children[0].span, "if"),), "keyword")
-    if parent.kind == "block":
+    if parent.kind in BLOCKS:
         yield from _missing_braces(statement, parent)
         yield from _moves(statement, parent)
     if statement.kind == "expression_statement" and operator_of(statement.children[0]) == "=":
@@ -58,7 +59,7 @@ def _of_branches(choice: Node) -> Iterator[Mutation]:
     if choice.field == "alternative" and not alternative:
         yield Mutation(choice, (remove(source, Span(choice.start, choice["condition"].end)),), "plain else")
     if alternative is None:
-        if choice.parent and choice.parent.kind == "block" and statements_of(consequence):
+        if choice.parent and choice.parent.kind in BLOCKS and statements_of(consequence):
             yield Mutation(choice, (TextEdit(choice.span, _lifted(consequence, choice)),), "drop if")
         return
     keyword = choice.children[-2]
@@ -77,7 +78,7 @@ def _of_branches(choice: Node) -> Iterator[Mutation]:
             later = later.get("alternative")
     else:
         yield Mutation(choice, exchange(consequence, alternative), "exchange")
-        if choice.parent and choice.parent.kind == "block":
+        if choice.parent and choice.parent.kind in BLOCKS:
             yield Mutation(choice, _without_else(choice), "drop else")
         # An else that answers on a loop's first pass belongs after the loop.
         loop = next((above for above in choice.ancestors() if above.kind in LOOPS), None)
@@ -104,7 +105,7 @@ def _lifted(branch: Node, choice: Node) -> str:
 def braces_by_indentation(body: Node) -> Iterator[Mutation]:
     """Braces for every if and loop whose indentation shows that more than one statement was meant."""
     edits: list[TextEdit] = []
-    for block in (node for node in body.walk() if node.kind == "block"):
+    for block in (node for node in body.walk() if node.kind in BLOCKS):
         for position, statement in enumerate(block.named):
             inner, gap = statement.children[-1] if statement.children else statement, line_break_before(statement)
             if is_statement(inner) and inner.kind in SIMPLE_STATEMENTS and inner is not statement:
@@ -146,7 +147,7 @@ def _moves(statement: Node, block: Node) -> Iterator[Mutation]:
         yield Mutation(block, exchange(statement, following), "order")
         if statement.kind == following.kind == "if_statement":
             yield Mutation(block, (insert(following.start, "else "),), "add else")
-    if len(statement.tokens()) > _MOVABLE_TOKENS or statement.kind == "block":
+    if len(statement.tokens()) > _MOVABLE_TOKENS or statement.kind in BLOCKS:
         return
     text, cut = one_line(statement), delete_statement(statement)
     holder = block.parent

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from kc_core.hints.repair.candidate import Location, traits_of
-from kc_core.hints.repair.ingredients import OWN, RARE, Ingredient
+from kc_core.hints.repair.idioms import OWN, RARE
+from kc_core.hints.repair.ingredients import Ingredient
 from kc_core.hints.repair.patch import Mutation, Patch, Traits
-from kc_core.interpreter.program import Code
-from kc_core.java.edits import Edits, TextEdit, distance, insert, words
+from kc_core.interpreter.program import Code, Program
+from kc_core.java.edits import Edits, TextEdit, distance, insert
 from kc_core.java.layout import (
+    BLOCKS,
     LOOPS,
     PRECEDENCE,
     PRIMARY,
@@ -18,14 +20,14 @@ from kc_core.java.layout import (
     extend_expression,
     insert_after,
     insert_before,
+    line_break_before,
     precedence,
     replace_expression,
     surround,
 )
-from kc_core.java.libraries import parse_type
 from kc_core.java.patterns import pattern_tokens
 from kc_core.java.syntax import Node, parse_expression, parse_statement
-from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, STRING, Type, array_of
+from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, STRING, VOID, Type, array_of, unboxed
 from kc_core.java.units import is_literal, parameters_of
 from kc_core.model.features.subtrees import is_condition
 
@@ -51,6 +53,10 @@ def near_replacements(location: Location) -> Iterator[Patch]:
         yield from replacements(location, neighbours, range(_NEAR + 1), "off by one")
     sizes = range(1, _NEAR + 1) if len(node.children) < 2 else range(2, _NEAR + 1)
     yield from replacements(location, location.ingredients(location.type), sizes, "replacement")
+    if node.kind == "identifier" and (holder := _printer(node, location.candidate.program)):
+        others = (name for name, java_type in location.scope.variables if java_type is not location.type)
+        mutations = (Mutation(holder, (TextEdit(node.span, name),), "replacement") for name in others)
+        yield from location.candidate.attempts(mutations)
 
 
 def far_replacements(location: Location) -> Iterator[Patch]:
@@ -75,7 +81,7 @@ def adjustments(location: Location) -> Iterator[Patch]:
     for head, tail in (*_WRAPPERS.get(location.type, ()), *helpers):
         if head or precedence(node) == PRIMARY:
             yield from candidate.attempts([Mutation(node, surround(node, head, tail), "wrapper")])
-    if location.type is INT:
+    if location.type and unboxed(location.type) is INT:
         terms = [term for term in location.ingredients(INT) if term.size == 1 and term.text not in ("0", node.text)]
         for term in terms[:10]:
             traits = Traits("off by one", 2) if term.text == "1" else Traits("term", 2, term.rarity)
@@ -132,7 +138,9 @@ def conventions(location: Location) -> Iterator[Patch]:
     node, ingredients = location.node, location.context.ingredients
     writers = ingredients.writers(node, location.candidate.unit)
     limit = min(OWN, ingredients.rarity(writers) - _COMMONER) if writers else OWN
-    sized = ((distance(node.text, each.text), each) for each in location.ingredients(location.type) if each.rarity < limit)
+    sized = (
+        (distance(node.text, each.text), each) for each in location.ingredients(location.type) if each.rarity < limit
+    )
     near = [(size, each) for size, each in sized if 0 < size <= _MOST_CHANGED * each.size]
     for _, ingredient in sorted(near, key=lambda pair: pair[0] + 3 * pair[1].rarity)[:_CONVENTIONS]:
         edits = replace_expression(node, ingredient.text, ingredient.binds)
@@ -144,12 +152,12 @@ def actions(location: Location) -> list[Ingredient]:
     ancestors = list(location.node.ancestors())
     in_loop = any(above.kind in LOOPS for above in ancestors)
     found = {s.text: s for s in location.ingredients(None) if in_loop or s.text not in ("break;", "continue;")}
-    method = next((above for above in ancestors if above.kind == "method_declaration"), None)
-    if method is None or method["type"].kind == "void_type":
+    method = next(filter(None, map(location.candidate.unit.typed.methods.get, ancestors)), None)
+    if method is None or method.returns is VOID:
         found = {text: statement for text, statement in found.items() if not text.startswith("return ")}
         found.setdefault("return;", Ingredient("return;", 2, OWN))
     else:
-        for value in location.ingredients(parse_type("".join(words(method["type"].text)))):
+        for value in location.ingredients(method.returns):
             text = f"return {value.text};"
             found.setdefault(text, Ingredient(text, value.size + 2, value.rarity + (1 if value.size <= 2 else 2)))
     return sorted(found.values(), key=lambda statement: statement.rarity + statement.size / 6)[:60]
@@ -181,15 +189,21 @@ def gaps(location: Location) -> Iterator[Gap]:
     node, parent = location.node, location.node.parent
     if location.type or parent is None:
         return
-    if node.kind in ("block", "constructor_body"):
+    if node.kind in BLOCKS:
         if not node.named:
-            yield Gap(location, lambda block, text: (insert(block.start + 1, f" {text}"),), True)
+            yield Gap(location, lambda block, text: (insert(block.start + 1, _opening_gap(block) + text),), True)
         return
     if not (node.field == "alternative" and node.kind == "if_statement"):
         yield Gap(location, insert_before, False)
-        is_last = parent.kind not in ("block", "constructor_body") or node is parent.named[-1]
+        is_last = parent.kind not in BLOCKS or node is parent.named[-1]
         if is_last and node.kind not in (*_JUMPS, "local_variable_declaration"):
             yield Gap(location, insert_after, True)
+
+
+def _opening_gap(block: Node) -> str:
+    """What goes before the first statement of an empty block."""
+    closing = line_break_before(block.children[-1])
+    return closing if closing == " " else closing + ("\t" if "\t" in closing else "    ")
 
 
 def replacements(location: Location, ingredients: Sequence[Ingredient], sizes: range, kind: str) -> Iterator[Patch]:
@@ -199,8 +213,10 @@ def replacements(location: Location, ingredients: Sequence[Ingredient], sizes: r
     # Under a few tests, a constant in place of a calculation is the expected answer written in.
     may_be_constant = is_constant or not (location.context.is_weak or (location.type is BOOLEAN and is_condition(node)))
     location.context.budget.spend(3 * len(ingredients))
+    named = node.parent and (name := node.parent.get("name")) and candidate.unit.typed.variable(name)
+    is_named_constant = bool(named and "final" in named.modifiers)  # a value with a name is seldom a slip
     for ingredient in ingredients:
-        changes_kind = is_constant != ingredient.is_constant
+        changes_kind = is_named_constant or is_constant != ingredient.is_constant
         traits = traits_of("constant" if changes_kind else kind, old, ingredient.text, ingredient.rarity)
         if traits.tokens in sizes and candidate.is_worth(traits) and (may_be_constant or not ingredient.is_constant):
             code = location.compile(ingredient.text, location.type)
@@ -224,6 +240,14 @@ def _filled(location: Location, patterns: Sequence[tuple[str, float]], kind: str
 
 def _written(location: Location, text: str, binds: int) -> Edits:
     return replace_expression(location.node, text, binds) if location.type else (TextEdit(location.node.span, text),)
+
+
+def _printer(node: Node, program: Program) -> Node | None:
+    """The concatenation or print of which the node is a part, where a value of any type would do."""
+    parent = node.parent
+    if parent and parent.kind == "argument_list" and parent.parent and (name := parent.parent.get("name")):
+        return parent.parent if name.text.startswith("print") else None
+    return parent if parent and parent.kind == "binary_expression" and program.type_of(parent) is STRING else None
 
 
 def _is_term(node: Node) -> bool:

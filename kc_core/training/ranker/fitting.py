@@ -43,8 +43,9 @@ def _fit_tasks(observed: Sequence[Observations], places: Weights) -> dict[str, W
             for place, operator in tasks
         ]
         choices.append(Choice(crossed, right))
+    prior = {f"{operator}:{name}": w for operator, own in UNTRAINED.tasks.items() for name, w in own.items()}
     by_operator: dict[str, Weights] = {}
-    for crossed_name, weight in _fit(choices, {"": 1}, _TASKS, fixed=("",)).items():
+    for crossed_name, weight in _fit(choices, {"": 1} | prior, _TASKS, fixed=("",)).items():
         operator, _, name = crossed_name.partition(":")
         if operator:
             by_operator.setdefault(operator, {})[name] = weight

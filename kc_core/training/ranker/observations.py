@@ -90,8 +90,10 @@ def observe(fault: Fault, guidance: Guidance, share: float = 1.0) -> Observation
         descents += [
             (each.features, is_useful) for each, is_useful in zip(tried, useful, strict=True) if each.is_partial
         ]
-        if right := {each.task for each, is_useful in zip(tried, useful, strict=True) if is_useful}:
-            tasks = [(task.place, task.operator.name) for task in ranking.tasks]
+        if right := {each.task for each, is_useful in zip(tried, useful, strict=True) if is_useful} & set(
+            ranking.tasks
+        ):
+            tasks = [(task.place or 0, task.operator.name) for task in ranking.tasks]
             found.tasks.append(TaskChoice(ranking.features, tasks, sorted(map(ranking.tasks.index, right))))
         if goals and not branch.path and (changed := _changed_places(fault.unit, ranking.places, goals[-1])):
             found.places.append(Choice(ranking.features, changed))
