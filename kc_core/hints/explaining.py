@@ -15,6 +15,7 @@ from kc_core.hints.repair.slicing import stop_in
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.catalogue import violations_in
 from kc_core.hints.symptoms import failing_condition
+from kc_core.hints.titles import REARRANGEMENTS
 from kc_core.hints.values import values_at
 from kc_core.interpreter.program import Program, compile_unit
 from kc_core.java.syntax import Node
@@ -43,13 +44,15 @@ class Explainer:
             finding, failure = self._with_change(unit, diagnosis, diagnosis.change), diagnosis.failure
         else:
             finding, failure = self._by_rule(unit, program, suite, failure) or (self._guess(unit, diagnosis), failure)
-        fixed = compile_unit(diagnosis.change.fixed) if diagnosis.change else None
+        change = diagnosis.change
+        has_values = finding.is_sure and not (change and (change.adds_statement or change.kind in REARRANGEMENTS))
+        fixed = compile_unit(change.fixed) if change else None
         return replace(
             finding,
             basis=Basis.REFERENCE if suite.source is Source.REFERENCE else Basis.EXAMPLE,
             example=failure.result.describe(),
             condition=failing_condition(program, suite, failure.case, unit.parameter_names),
-            values=values_at(program, failure.case, finding.span, fixed) if finding.is_sure else None,
+            values=values_at(program, failure.case, finding.span, fixed) if has_values else None,
             is_beyond_course=_is_missed_by_course(program, suite, failure),
             is_by_tests=suite.source is Source.TESTS,
         )

@@ -4,23 +4,35 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kc_core.hints.places import head, mark, subject, subject_after
+from kc_core.hints.places import head, mark, subject, subject_after, touched
 from kc_core.hints.results import Basis
 from kc_core.hints.rules.violation import Violation
 from kc_core.hints.shapes import shape, sketch
 from kc_core.hints.titles import REARRANGEMENTS
 from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
-from kc_core.java.edits import Edits, TextEdit, landing
+from kc_core.java.edits import Edits, landing
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 from kc_core.model.kcs import KnowledgeComponent
 from kc_core.model.model import Model
+
+# By the kind of patch that mends it.
+_REMARKS = {
+    "name": "Java does not take {old} for {new}: a name must match letter for letter.",
+    "constructor": "With a result type, this is a method and not a constructor.",
+    "static": "A static field is one value that all objects share.",
+    "shadow": "This declares a new variable, so the field of that name is not set.",
+    "this": "This name means the parameter or local variable, not the field.",
+    "type": "This type cannot hold every value that is needed.",
+    "cast": "Dividing one int by another drops the fraction.",
+}
 
 
 @dataclass(frozen=True)
 class Change:
     """Edits that have been checked, or that a rule vouches for."""
 
+    original: Unit
     edits: Edits
     fixed: Unit
     main: int = 0  # the edit that the hint is about
@@ -32,9 +44,23 @@ class Change:
         return self.kind if self.kind in ("vae", "rule") else "search"
 
     @property
+    def adds_statement(self) -> bool:
+        edit = self.edits[self.main]
+        return edit.span.start == edit.span.end and edit.text.strip().endswith((";", "}")) and edit.text.strip() != "}"
+
+    @property
     def node(self) -> Node:
         """What the main edit has become, in the fixed code."""
         return subject_after(self.fixed, self.edits, self.main)
+
+    @property
+    def blamed(self) -> tuple[Node, Unit]:
+        """The code whose KC the fault shows: the mended code, or a statement that has to go."""
+        edit = self.edits[self.main]
+        gone = touched(self.original, edit)
+        if not edit.text.strip() and gone[-1].kind in ";}":
+            return subject(gone[0]), self.original
+        return self.node, self.fixed
 
     @property
     def pattern(self) -> str | None:
@@ -71,20 +97,20 @@ def from_change(model: Model, unit: Unit, change: Change, places: list[int], rem
     related = tuple(dict.fromkeys(other for other in spans.values() if other != span))
     if change.kind in REARRANGEMENTS:
         remark = REARRANGEMENTS[change.kind].remark
-    remark = remark or _remark_on(change.edits[change.main])
+    remark = remark or _remark_on(unit, change)
     if change.steps_left:
         remark += " More will need to change after this."
     elif related and change.kind not in REARRANGEMENTS:
         others = "One other place needs" if len(related) == 1 else f"{len(related)} other places need"
         remark += f" {others} a change too."
-    kc = model.kcs.of(change.node, change.fixed)
+    kc = model.kcs.of(*change.blamed)
     return Finding(Basis.EXAMPLE, span, kc, remark.strip(), change, related=related)
 
 
 def from_violation(model: Model, unit: Unit, violation: Violation) -> Finding:
     fixed = _compiling(unit, violation.edits)
-    change = Change(violation.edits, fixed, kind="rule") if fixed else None
-    kc = model.kcs.of(change.node, change.fixed) if change else model.kcs.of(subject(violation.node), unit)
+    change = Change(unit, violation.edits, fixed, kind="rule") if fixed else None
+    kc = model.kcs.of(*change.blamed) if change else model.kcs.of(subject(violation.node), unit)
     return Finding(Basis.RULE, head(violation.node), kc, violation.remark, change, illustration=violation.pattern)
 
 
@@ -93,8 +119,11 @@ def from_suspicion(model: Model, unit: Unit, node: Node, remark: str, is_sure: b
     return Finding(Basis.LEARNED, head(node), model.kcs.of(node, unit), remark, is_sure=is_sure)
 
 
-def _remark_on(edit: TextEdit) -> str:
-    if edit.span.start == edit.span.end and edit.text.rstrip().endswith((";", "}")) and edit.text.strip() != "}":
+def _remark_on(unit: Unit, change: Change) -> str:
+    edit = change.edits[change.main]
+    if change.kind in _REMARKS:
+        return _REMARKS[change.kind].format(old=unit.text[slice(*edit.span)], new=edit.text)
+    if change.adds_statement:
         return f"A step is missing {'after' if edit.text[0].isspace() else 'before'} this."
     return "" if edit.text.strip() else "Part of this should not be here."
 

@@ -74,7 +74,7 @@ class Fixer:
             likeliest.sort(key=lambda number: (links[number].patch.traits.kind != "rule", links[number].surprise))
         blamed = blame(unit, edited, likeliest, failures_of(program, suite, failure))
         kind = _kind(unit, program, edited.edits[blamed.edit], repair) if repair else ""
-        change = Change(edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0))
+        change = Change(unit, edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0))
         return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)), blamed.is_shown)
 
 

@@ -12,6 +12,7 @@ from kc_core.model.features.places import MAX_PLACE_TOKENS
 
 TIGHT = MAX_PLACE_TOKENS
 _READABLE = 12  # tokens
+_CLOSERS = (")", "]", ";", "++", "--")
 
 
 def node_at(unit: Unit, span: Span) -> Node:
@@ -30,7 +31,7 @@ def touched(unit: Unit, edit: TextEdit) -> list[Node]:
         return changed
     before = [token for token in tokens if token.end <= start]
     after = tokens[len(before) :]
-    leads = after and after[0].start == end and (edit.text[-1:].isspace() or edit.text[-1:] in "(!")
+    leads = after and after[0].start == end and (edit.text[-1:].isspace() or edit.text[-1:] in "(!.")
     return after[:1] if leads or not before else before[-1:]
 
 
@@ -77,14 +78,15 @@ def underline(tokens: list[Node]) -> Span:
         return whole.span
     if len(tokens) == 1 and first.start == whole.start and whole.kind != "binary_expression":
         return head(whole)
-    if len(tokens) == 1 and first.field == "operator":
-        left, right = (side.tokens() for side in (whole.children[0], whole.children[-1]))
-        chosen = left * (len(left) <= 3 and first.parent is whole) + [first]
-        chosen += right * (len(chosen) + len(right) <= TIGHT and first.parent is whole)
+    if len(tokens) == 1 and first.field == "operator" and first.parent:
+        left, right = (side.tokens() for side in (first.parent.children[0], first.parent.children[-1]))
+        chosen = [*left, first] if len(left) <= 3 and left != [first] else [first]
+        if len(chosen) + len(right) <= TIGHT:
+            chosen += right
         return Span(chosen[0].start, chosen[-1].end)
     if len(tokens) == 1:
-        around = [node for node in (first, *first.ancestors()) if len(node.tokens()) <= TIGHT]
-        return around[-1].span
+        around = [node for node in first.ancestors() if is_value(node) and len(node.tokens()) <= TIGHT]
+        return around[-1].span if around else first.span
     return _opening([token for token in tokens if token in _line_mates(first, _holder(tokens))])
 
 
@@ -106,10 +108,14 @@ def _opening(tokens: list[Node]) -> Span:
     """The first TIGHT tokens, cut back so as not to begin or end within brackets or on an operator."""
     chosen = (list(dropwhile(lambda token: token.kind in ")]},.", tokens)) or tokens)[:TIGHT]
     while len(chosen) > 1 and not (
-        _is_balanced(chosen) and (chosen[-1].is_named or chosen[-1].kind in (")", "]", ";", "++", "--"))
+        _is_balanced(chosen) and (chosen[-1].is_named or chosen[-1].kind in _CLOSERS or _ends_type(chosen[-1]))
     ):
         chosen.pop()
     return Span(chosen[0].start, chosen[-1].end)
+
+
+def _ends_type(token: Node) -> bool:
+    return token.kind == ">" and token.field != "operator"
 
 
 def _is_balanced(tokens: list[Node]) -> bool:

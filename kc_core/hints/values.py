@@ -10,7 +10,7 @@ from kc_core.problems.case import Case
 
 _TRUTHS = ("true", "false")
 _MOST_VALUES = 4
-_LONGEST = 40  # characters
+_LONGEST = 30  # characters
 
 
 def values_at(program: Program, case: Case, span: Span, fixed: Program | None) -> str | None:
@@ -27,7 +27,7 @@ def values_at(program: Program, case: Case, span: Span, fixed: Program | None) -
         parting = next((ours for ours, theirs in pairs if _effect(ours) != _effect(theirs)), None)
         if parting in visits:
             step, when = parting, "When it first goes wrong here,"
-    told = [(name, value) for name, value in step.values if max(len(name), len(value)) <= _LONGEST][:_MOST_VALUES]
+    told = [pair for pair in step.values if _is_news(step, *pair)][:_MOST_VALUES]
     if not told:
         return None
     verb = "becomes" if step.kind == "run" else "is"
@@ -36,6 +36,12 @@ def values_at(program: Program, case: Case, span: Span, fixed: Program | None) -
     return f"{when} {listed}" + (
         f", so the condition is {step.result}." if step.result in _TRUTHS and step.kind == "test" else "."
     )
+
+
+def _is_news(step: Step, name: str, value: str) -> bool:
+    """Not the whole condition, a value that the code spells out, or one too long to take in."""
+    is_spelt_out = step.kind == "run" and step.node.text.rstrip("; ").endswith(f"= {value}")
+    return name != step.node.text and not is_spelt_out and max(len(name), len(value)) <= _LONGEST
 
 
 def _recorded(program: Program, case: Case) -> list[Step]:

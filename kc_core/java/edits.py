@@ -103,6 +103,6 @@ def _growth(edits: Iterable[TextEdit]) -> int:
 def _is_plain_swap(old: str, new: str) -> bool:
     """Whether `new` can stand in the spacing around `old` without joining a neighbouring word."""
     old, new = old.strip(), new.strip()
-    if new.startswith("."):  # a call belongs against its receiver, whatever stood there
+    if new.startswith(".") or old.endswith("."):  # a dot has no space around it, unlike what is swapped with it
         return False
     return "\n" not in old + new and all(old[side].isalnum() or not new[side].isalnum() for side in (0, -1))

@@ -30,12 +30,14 @@ class Ranker(msgspec.Struct, frozen=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
+# Mistakes of whole programs that every textbook lists, which a class's methods seldom show.
+_TEXTBOOK = {"cast": -2.0, "this": -1.5, "text": -2.0, "number": 1.0, "print": -4.0, "type": 1.0}
 # Where training starts, what it shrinks towards, and the ablation's baseline: coverage, and smaller changes first.
 UNTRAINED = Ranker(
     places={"ochiai": 2, "violation": 2, "in suspect": 1, "feeds suspect": 1},
     tasks={"fit": {"is text": 1, "in suspect": 2}, "print": {"bias": -1}},
     descents={"bias": -1, "remaining": -3, "tokens": -1},
-    costs={"patch": 1.5, "rarity": 1, "removed": -0.4, "surprise": 0.3, "constant": 2, "rule": -1.5},
+    costs={"patch": 1.5, "rarity": 1, "removed": -0.4, "surprise": 0.3, "constant": 2, "rule": -1.5} | _TEXTBOOK,
     work={},
 )
 

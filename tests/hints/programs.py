@@ -2,8 +2,6 @@
 
 from functools import cache
 
-from kc_core.problems.junit import suite_of
-
 from kc_core.hints.judging import Judge
 from kc_core.hints.wording import word
 from kc_core.interpreter.program import World, compile_unit
@@ -13,6 +11,7 @@ from kc_core.model.manifest import Depth
 from kc_core.problems.case import Source, Suite
 from kc_core.problems.console.sessions import PairCase, Session
 from kc_core.problems.grading import grade
+from kc_core.problems.junit import suite_of
 from tests.hints.course import small_model
 
 RAIN = {
@@ -100,8 +99,8 @@ class LockerTest {
         Locker locker = new Locker(9);
         assertTrue(locker.put(new Parcel("tea", 5)));
         assertTrue(new Locker(4).put(new Parcel("egg", 1)));
-        assertFalse(locker.put(new Parcel("jam", 5)));
         assertTrue(locker.put(new Parcel("oil", 4)));
+        assertFalse(locker.put(new Parcel("jam", 1)));
         assertEquals("[tea (5 g), oil (4 g)]", locker.contents());
     }
 }

@@ -13,7 +13,7 @@ from tests.hints.programs import LOCKERS, RAIN, hint_after
         (RAIN, "fall >= 20", "fall > 20", "if (fall > 20)"),
         (RAIN, '"Heavy rain"', '"Heavy rian"', "rian"),
         (RAIN, '"Days: "', '"Days "', '"Days "'),
-        (RAIN, '"done"', '"Done"', '"Done"'),
+        (RAIN, '"done"', '"don"', '"don"'),
         (RAIN, "%.1f", "%d", "%d"),
         (RAIN, "%.1f", "%f", "%f"),
         (RAIN, "(double) total / days", "total / days", "total / days"),

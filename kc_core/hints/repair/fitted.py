@@ -13,6 +13,7 @@ from kc_core.hints.repair.ingredients import Ingredient
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.substitutions import inserting, replacements
 from kc_core.java.edits import words
+from kc_core.java.layout import is_statement
 from kc_core.java.literals import quoted
 from kc_core.java.types import NUMERIC, STRING, unboxed
 from kc_core.problems.case import Result
@@ -30,7 +31,7 @@ def fitted_literals(location: Location) -> Iterator[Patch]:
     node, failure = location.node, location.candidate.failure
     texts = _texts(node.text[1:-1], failure) if location.type is STRING else _numbers(node.text, failure)
     fitted = [Ingredient(text, len(words(text)), OWN) for text in dict.fromkeys(texts)]
-    return replacements(location, fitted, range(1, 4), "fitted")
+    return replacements(location, fitted, range(1, 4), "text" if location.type is STRING else "number")
 
 
 def missing_prints(location: Location) -> Iterator[Patch]:
@@ -45,7 +46,9 @@ def missing_prints(location: Location) -> Iterator[Patch]:
     forms += [quoted(expected, '"'), *others]
     forms += [_joined([expected.rpartition(" ")[0] + " ", ""], (name,)) for name in others if " " in expected]
     prints = (f"System.out.println({form});" for form in dict.fromkeys(forms))
-    return inserting(location, [Ingredient(text, len(words(text)), OWN) for text in prints], "print")
+    # Of places that would do equally, the student would write it at the outermost.
+    rarity = OWN * sum(map(is_statement, location.node.ancestors())) / 2
+    return inserting(location, [Ingredient(text, len(words(text)), rarity) for text in prints], "print")
 
 
 def _texts(content: str, failure: Result) -> Iterator[str]:

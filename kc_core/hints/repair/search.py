@@ -29,6 +29,7 @@ from kc_core.problems.case import Suite
 
 BUDGET = 700_000
 POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
+_DEARER = 4  # times as much for a whole program, whose runs cost more
 _BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a new condition that the class does not write
 
 
@@ -67,7 +68,7 @@ class Branch:
     ranking: Ranking
     surprise: float
     path: tuple[Link, ...]
-    built_on: set[object] = field(default_factory=set)
+    built_on: dict[object, float] = field(default_factory=dict)  # the least cost among patches that act alike
 
 
 class Observer:
@@ -175,7 +176,7 @@ class _Search:
         discounted = surprise + math.log1p(siblings)
 
         def descend() -> None:
-            if likeness in branch.built_on or cost >= context.cost_to_beat:
+            if cost >= min(branch.built_on.get(likeness, math.inf) - 1, context.cost_to_beat):
                 return
             if len(branch.built_on) > siblings:
                 self._queue_descent(branch, patch, cost, at_place, surprise)
@@ -188,7 +189,7 @@ class _Search:
             if not candidate.failing:
                 self._offer(edited.edits, cost, path)
             elif candidate.reach > 0 and cost + 1 < context.cost_to_beat:
-                branch.built_on.add(likeness)
+                branch.built_on[likeness] = cost
                 self._expand(candidate, discounted, path)
                 self._observer.worked(DESCENT, context.budget.spent - before)
 
@@ -212,7 +213,7 @@ class _Search:
             if not self._observer.wants_every_fix:
                 context.cost_to_beat = cost
             if is_small:
-                context.budget.leave_at_most(POLISH)
+                context.budget.leave_at_most(POLISH * (_DEARER if context.original.is_whole else 1))
 
     def _extended(self, branch: Branch, patch: Patch, surprise: float) -> tuple[Link, ...]:
         text = self._context.original.text
