@@ -30,7 +30,7 @@ from kc_core.problems.case import Suite
 BUDGET = 700_000
 POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
 _DEARER = 4  # times as much for a whole program, whose runs cost more
-_BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a new condition that the class does not write
+_BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a step's condition that the class does not write
 
 
 @dataclass(frozen=True)
@@ -202,8 +202,8 @@ class _Search:
             return
         self._observer.fixed(fixed, path)
         is_small = distance(context.original.text, fixed.unit.text) <= context.allowance
-        unusual = unusual_conditions(context, fixed)
-        if unusual > 1 and not is_small:
+        unusual = 0 if is_small else unusual_conditions(context, fixed)
+        if unusual > 1:
             return  # a long way round by conditions that nobody writes passes, but teaches nothing
         cost += _BLEMISH * (len(violations_in(fixed.unit)) + unusual)
         best = self.repair
