@@ -2,9 +2,10 @@
 
 from kc_core.java.edits import words
 
-_RUN, _STEP = 2.5, 1.2
-_FRAGMENT, _FRAGMENT_CHARACTER = 35, 4
-_UNIT_TOKEN = 35  # to parse, type and compile it
+_RUN, _STEP = 4.0, 1.8
+_FRAGMENT, _FRAGMENT_CHARACTER = 20, 2.2
+_UNIT_TOKEN = 12  # to parse and type it
+_RANKED_TOKEN = 28  # to trace it, and to rank its places
 
 
 class OutOfWork(Exception):
@@ -33,6 +34,10 @@ def work_of_run(steps: int) -> float:
 
 def work_of_fragment(text: str) -> float:
     return _FRAGMENT + _FRAGMENT_CHARACTER * len(text)
+
+
+def work_of_ranking(text: str) -> float:
+    return _RANKED_TOKEN * len(words(text))
 
 
 def work_of_unit(text: str) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kc_core.hints.repair.acceptance import Edited, compiled
-from kc_core.hints.repair.budget import work_of_fragment, work_of_unit
+from kc_core.hints.repair.budget import work_of_fragment, work_of_ranking, work_of_unit
 from kc_core.hints.repair.context import Coverage, SearchContext
 from kc_core.hints.repair.ingredients import Ingredient, Scope
 from kc_core.hints.repair.patch import Fitness, Mutation, Patch, Traits
@@ -39,7 +39,7 @@ class Candidate:
     @cached_property
     def coverage(self) -> dict[int, Coverage]:
         """What each probe runs."""
-        self.context.budget.spend(work_of_unit(self.unit.text))  # for tracing, and for ranking what was reached
+        self.context.budget.spend(work_of_ranking(self.unit.text))
         traced = self.program.traced()
         return {number: self.context.coverage(traced, number) for number in self.failing_probes + self.passing_probes}
 
@@ -66,7 +66,8 @@ class Candidate:
     def violations(self) -> dict[Node, list[Violation]]:
         """By the smallest place around each."""
         found: dict[Node, list[Violation]] = {}
-        for violation in violations_in(self.unit):
+        is_worth_asking = self.edits and self.context.violations  # a patch seldom breaks a rule that the student kept
+        for violation in violations_in(self.unit) if is_worth_asking else self.context.violations:
             if around := [node for node in self.places if node.span.contains(violation.node.span)]:
                 found.setdefault(around[-1], []).append(violation)
         return found

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from kc_core.hints.repair.budget import Budget, work_of_run
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.ingredients import Ingredients
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Program, Traced
 from kc_core.java.edits import words
 from kc_core.java.syntax import Node
@@ -22,8 +23,8 @@ MOST_STEPS = 5  # small fixes on the way to a pass
 
 _CASES_PER_TOKEN = 5  # with fewer, a long fix may fit the cases and nothing else
 _FAILING, _PASSING = 32, 56  # working cases, where runs are cheap
-_CHEAP_RUN = 60  # work
-_TRACING = 6  # times the work of a plain run
+_CHEAP_RUN = 90  # work
+_TRACING = 4  # times the work of a plain run
 
 T = TypeVar("T")
 
@@ -43,6 +44,7 @@ class SearchContext:
         self.guidance = guidance
         self.budget = budget
         self.ingredients = Ingredients(original, program, guidance.fragments, budget)
+        self.violations = violations_in(original)
         self.cost_to_beat = math.inf
         self.allowance = small_fix_tokens(original)  # of one fix or step
         # A few tests are easy to overfit, so they never justify more than one small fix, nor an invented condition.

@@ -27,9 +27,9 @@ from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.problems.case import Suite
 
-BUDGET = 700_000
+BUDGET = 550_000
 POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
-_DEARER = 4  # times as much for a whole program, whose runs cost more
+_WHOLE_BUDGET, _WHOLE_POLISH = 2, 4  # times as much for a whole program, whose runs cost more
 _BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a step's condition that the class does not write
 
 
@@ -94,7 +94,7 @@ def search(
     observer: Observer | None = None,
 ) -> Searched:
     """`checkpoint` is called every few milliseconds, and may raise to give up. `share` scales the budget."""
-    context = SearchContext(unit, program, suite, guidance, Budget(share * BUDGET))
+    context = SearchContext(unit, program, suite, guidance, Budget(share * BUDGET * (_WHOLE_BUDGET if unit.is_whole else 1)))
     run = _Search(context, observer or Observer())
     with contextlib.suppress(OutOfWork):
         run.start()
@@ -213,7 +213,7 @@ class _Search:
             if not self._observer.wants_every_fix:
                 context.cost_to_beat = cost
             if is_small:
-                context.budget.leave_at_most(POLISH * (_DEARER if context.original.is_whole else 1))
+                context.budget.leave_at_most(POLISH * (_WHOLE_POLISH if context.original.is_whole else 1))
 
     def _extended(self, branch: Branch, patch: Patch, surprise: float) -> tuple[Link, ...]:
         text = self._context.original.text
