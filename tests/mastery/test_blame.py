@@ -3,7 +3,6 @@
 import random
 
 import pytest
-from kc_core.behaviour.examples import Example
 
 from kc_core import api
 from kc_core.exports.submissions import Export, Submission

@@ -94,7 +94,9 @@ def search(
     observer: Observer | None = None,
 ) -> Searched:
     """`checkpoint` is called every few milliseconds, and may raise to give up. `share` scales the budget."""
-    context = SearchContext(unit, program, suite, guidance, Budget(share * BUDGET * (_WHOLE_BUDGET if unit.is_whole else 1)))
+    context = SearchContext(
+        unit, program, suite, guidance, Budget(share * BUDGET * (_WHOLE_BUDGET if unit.is_whole else 1))
+    )
     run = _Search(context, observer or Observer())
     with contextlib.suppress(OutOfWork):
         run.start()
