@@ -37,10 +37,15 @@ class Constants:
     seeks_divisors: bool = False  # whether it takes remainders by a variable
 
 
-def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors: int) -> Constants:
-    """A word or long number that fewer than `min_authors` wrote may be private, and is never used."""
+def shared_constants(units_by_author: Mapping[str, Sequence[Unit]], min_authors: int, skipped: str = "") -> Constants:
+    """A word or long number that fewer than `min_authors` wrote may be private, and is never used.
+
+    Methods called `skipped` are not read.
+    """
     authors = Counter(
-        fact for units in units_by_author.values() for fact in {fact for unit in units for fact in _facts(unit)}
+        fact
+        for units in units_by_author.values()
+        for fact in {fact for unit in units for fact in _facts(unit, skipped)}
     )
     total = len(units_by_author)
     common = (fact for fact, count in authors.items() if count >= RARE_SHARE * total)
@@ -59,8 +64,9 @@ def _could_be_private(kind: str, value: str | float) -> bool:
     return kind != "call" and (len(value) > 1 if isinstance(value, str) else abs(value) > 1000)
 
 
-def _facts(unit: Unit) -> Iterator[Fact]:
-    for node in unit.root.walk():
+def _facts(unit: Unit, skipped: str) -> Iterator[Fact]:
+    unread = {node for method in unit.methods if method["name"].text == skipped for node in method.walk()}
+    for node in (node for node in unit.root.walk() if node not in unread):
         if node.kind == "method_invocation":
             yield "call", node["name"].text
         elif node.kind in _TYPE_OF_LITERAL and not _is_message(node):

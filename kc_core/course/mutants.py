@@ -18,9 +18,9 @@ from kc_core.java.units import Unit
 _OPTIONAL_STATEMENTS = frozenset({"expression_statement", "break_statement", "continue_statement", "if_statement"})
 
 
-def mutants(solutions: Sequence[Compiled], random: Random, most: int) -> list[Fault]:
-    """About `most` of them, at places drawn from all the solutions."""
-    places = [(each, *place) for each in solutions for place in mutations(each.unit, each.program).items()]
+def mutants(solutions: Sequence[Compiled], random: Random, most: int, skipped: str = "") -> list[Fault]:
+    """About `most` of them, at places drawn from all the solutions but for their methods called `skipped`."""
+    places = [(each, *place) for each in solutions for place in mutations(each.unit, each.program, skipped).items()]
     random.shuffle(places)
     faults: list[Fault] = []
     for solution, node, texts in places:
@@ -52,10 +52,11 @@ def _fault_with(hole: Hole, code: Code) -> Fault:
     return shows_on
 
 
-def mutations(unit: Unit, program: Program) -> dict[Node, list[str]]:
+def mutations(unit: Unit, program: Program, skipped: str = "") -> dict[Node, list[str]]:
     """Values and statements of the unit, each with the code that could stand there by mistake."""
     found: dict[Node, list[str]] = {}
-    for node in (node for method in unit.methods for node in method["body"].walk() if node.is_named):
+    methods = (method for method in unit.methods if method["name"].text != skipped)
+    for node in (node for method in methods for node in method["body"].walk() if node.is_named):
         for holder, edits, _ in mutations_at(node, unit, program):
             place = next(above for above in (holder, *holder.ancestors()) if is_value(above) or is_statement(above))
             found.setdefault(place, []).append(apply(unit.text, edits, place.span))

@@ -9,6 +9,7 @@ from kc_core.problems.case import Case, Verdict
 
 # A course's tests are few, so some code that passes them is wrong: up to a fifth of it on one CodeWorkout input.
 MOST_DISSENT = 0.25
+SECOND_READING = 0.08  # of the authors: where more give one other answer, the statement may allow it
 FEWEST_TO_OUTVOTE = 8  # authors; among fewer, one who differs may well be the one who is right
 
 Stored = TypeVar("Stored")

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from kc_core.course.evidence import Compiled, count_authors
 from kc_core.course.methods.answers import STEPS, Call
 from kc_core.course.methods.pool import CandidatePool
-from kc_core.course.oracle import MajorityOracle
+from kc_core.course.oracle import SECOND_READING, MajorityOracle
 from kc_core.course.selection import fault_of
 
 MANY_FAILURES = 20  # enough to show how far the course's own tests reach
 REACHED_SHARE = 0.97
-SECOND_READING = 0.08  # of the authors
 STRAY_DISSENT = 0.02  # of the authors: on an odd input, so few who differ have slipped
 NOTABLE_DISSENT = 0.1  # beyond this, an odd input is plainly outside the problem and not even worth a note
 

@@ -1,0 +1,1 @@
+"""Examples for a problem whose classes are judged by calling them."""

@@ -1,0 +1,1 @@
+"""Examples that are sequences of constructor and method calls."""
