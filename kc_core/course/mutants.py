@@ -58,8 +58,9 @@ def mutations(unit: Unit, program: Program, skipped: str = "") -> dict[Node, lis
     methods = (method for method in unit.methods if method["name"].text != skipped)
     for node in (node for method in methods for node in method["body"].walk() if node.is_named):
         for holder, edits, _ in mutations_at(node, unit, program):
-            place = next(above for above in (holder, *holder.ancestors()) if is_value(above) or is_statement(above))
-            found.setdefault(place, []).append(apply(unit.text, edits, place.span))
+            around = (above for above in (holder, *holder.ancestors()) if is_value(above) or is_statement(above))
+            if place := next(around, None):
+                found.setdefault(place, []).append(apply(unit.text, edits, place.span))
         if near_misses := list(_near_misses(node, unit)):
             found.setdefault(node, []).extend(near_misses)
     return found

@@ -59,6 +59,7 @@ class Ticket {
     boolean isValid() { return rides > 0; }
 }
 """
+SOLUTIONS = {"tank": TANK, "shelf": SHELF, "ticket": TICKET}
 
 
 def whole(code):
@@ -77,6 +78,7 @@ def graded(code, sequences):
 
 
 def said(solution, right, wrong):
+    solution = SOLUTIONS[solution]
     assert right in solution
     return graded(solution.replace(right, wrong), learned(solution)).failure.result
 
@@ -85,27 +87,27 @@ def said(solution, right, wrong):
     ("solution", "right", "wrong", "words"),
     [
         (
-            TANK,
+            "tank",
             "amount > level",
             "amount >= level",
             r"t = new Tank\((\d+)\); t.drain\(\1\) returns false; expected true",
         ),
-        (TANK, "this.level =", "level =", r"t = new Tank\((\d+)\); t.getLevel\(\) returns 0; expected \1"),
-        (TANK, "if (amount > 0)", "", r"t = new Tank\(\d+\); t.fill\(-\d+\); t.getLevel\(\) returns .*"),
-        (TANK, "return level;", "return level++;", r".*t.getLevel\(\); .*"),
+        ("tank", "this.level =", "level =", r"t = new Tank\((\d+)\); t.getLevel\(\) returns 0; expected \1"),
+        ("tank", "if (amount > 0)", "", r"t = new Tank\(\d+\); t.fill\(-\d+\); t.getLevel\(\) returns .*"),
+        ("tank", "return level;", "return level++;", r".*t.getLevel\(\); .*"),
         (
-            SHELF,
+            "shelf",
             "label.equals(j.label)",
             "label == j.label",
             r".*new String.*j.equals\(j2\) returns false; expected true",
         ),
-        (SHELF, "< best", "> best", r".*s.lightest\(\) returns j2?; expected j2?"),
-        (SHELF, " = new ArrayList<>()", "", r"s = new Shelf\(\); s.\w+\(\) uses a value that is null .*"),
-        (SHELF, "println(jar)", "println(jar.label)", r'.*s.put\(j\); s.list\(\) prints "(\w+)"; expected "\1 \d+"'),
-        (SHELF, "sum +=", "sum =", r".*Shelf.total\(\{j, j2\}\) returns .*"),
-        (TICKET, "static int", "int", r".*t2?.number\(\) returns 1; expected 2"),
-        (TICKET, "? 12", "? 11", r"t = new Ticket\(INNER\); t.ride\(\) 1\d times.*"),
-        (TICKET, "rides == 0", "rides < 0", r".* throws nothing; expected it to throw IllegalStateException"),
+        ("shelf", "< best", "> best", r".*s.lightest\(\) returns j2?; expected j2?"),
+        ("shelf", " = new ArrayList<>()", "", r"s = new Shelf\(\); s.\w+\(\) uses a value that is null .*"),
+        ("shelf", "println(jar)", "println(jar.label)", r'.*s.put\(j\); s.list\(\) prints "(\w+)"; expected "\1 \d+"'),
+        ("shelf", "sum +=", "sum =", r".*Shelf.total\(\{j, j2\}\) returns .*"),
+        ("ticket", "static int", "int", r".*t2?.number\(\) returns 1; expected 2"),
+        ("ticket", "? 12", "? 11", r"t = new Ticket\(INNER\); t.ride\(\) 1\d times.*"),
+        ("ticket", "rides == 0", "rides < 0", r".* throws nothing; expected it to throw IllegalStateException"),
     ],
 )
 def test_a_fault_is_shown_by_a_short_sequence(solution, right, wrong, words):
@@ -115,31 +117,32 @@ def test_a_fault_is_shown_by_a_short_sequence(solution, right, wrong, words):
 @pytest.mark.parametrize(
     ("solution", "one", "other"),
     [
-        (TANK, "level", "litresInside"),
-        (TANK, '"holds " + level + " litres"', '"Holds  " + level + " litres."'),
-        (TANK, "return true;", 'System.out.println("drained"); return true;'),
-        (SHELF, "< best", "<= best"),
-        (SHELF, "List<Jar> all", "ArrayList<Jar> all"),
+        ("tank", "level", "litresInside"),
+        ("tank", '"holds " + level + " litres"', '"Holds  " + level + " litres."'),
+        ("tank", "return true;", 'System.out.println("drained"); return true;'),
+        ("shelf", "< best", "<= best"),
+        ("shelf", "List<Jar> all", "ArrayList<Jar> all"),
     ],
 )
 def test_another_right_way_passes(solution, one, other):
+    solution = SOLUTIONS[solution]
     assert graded(solution.replace(one, other), learned(solution)).verdict is Verdict.PASS
 
 
 @pytest.mark.parametrize(
     ("solution", "right", "wrong", "words"),
     [
-        (TANK, "toString", "tostring", "the method tostring should be called toString"),
-        (TANK, "int getLevel() { return level; }", "", "Tank has no method getLevel() yet"),
-        (TANK, "int getLevel", "private int getLevel", "getLevel() is private, so other classes cannot call it"),
-        (TANK, "Tank(int", "void Tank(int", "Tank has a return type, so it is a method and not the constructor"),
+        ("tank", "toString", "tostring", "the method tostring should be called toString"),
+        ("tank", "int getLevel() { return level; }", "", "Tank has no method getLevel() yet"),
+        ("tank", "int getLevel", "private int getLevel", "getLevel() is private, so other classes cannot call it"),
+        ("tank", "Tank(int", "void Tank(int", "Tank has a return type, so it is a method and not the constructor"),
         (
-            SHELF,
+            "shelf",
             "Object o) { return o instanceof Jar j &&",
             "Jar j) { return",
             "equals takes (Jar); expected equals(Object)",
         ),
-        (SHELF, "Shelf", "Shelve", "there is no class Shelf yet"),
+        ("shelf", "Shelf", "Shelve", "there is no class Shelf yet"),
     ],
 )
 def test_a_missing_member_is_named(solution, right, wrong, words):
