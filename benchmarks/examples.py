@@ -17,10 +17,10 @@ from kc_core.course.build import learn_course, learn_examples
 from kc_core.course.corpus import Corpus, Sample, build_corpus, by_problem
 from kc_core.course.evidence import Evidence
 from kc_core.exports.reader import read_export
-from kc_core.hints.checking import check_examples
-from kc_core.hints.results import State
 from kc_core.java.units import Signature, Unit
 from kc_core.model.problems import Problem, Problems
+from kc_core.problems.case import Verdict
+from kc_core.problems.grading import grade_unit
 from kc_core.progress import silent
 
 REFERENCES = 3
@@ -63,7 +63,9 @@ def alarm_rates(problems: Problems, samples: Sequence[Sample]) -> tuple[float, f
     alarms: dict[bool | None, list[bool]] = {False: [], True: []}
     for sample in samples:
         problem = problems.recognise(sample.unit).problem
-        alarms[sample.submission.passed].append(check_examples(sample.unit, problem).state is State.FAILS)
+        alarms[sample.submission.passed].append(
+            grade_unit(sample.unit, problem.suite, count=False).verdict is Verdict.FAIL
+        )
     return sum(alarms[False]) / len(alarms[False]), sum(alarms[True]) / len(alarms[True])
 
 

@@ -1,158 +1,112 @@
-"""kc check: the editor's hints, in a terminal or a CI job."""
+"""kc check: the editor's hints, in a terminal, a CI job or an autograder."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
-from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from kc_core.errors import KcError, LimitError
-from kc_core.hints.hinter import Hinter
-from kc_core.hints.results import Analysis, Basis, Fix, Hint
-from kc_core.java.edits import apply
-from kc_core.java.positions import Lines
-from kc_core.java.syntax import MAX_SOURCE_CHARACTERS, Span
-from kc_core.model.folder import course_folder, load_model
+from kc_core.cli.checking import github, gradescope
+from kc_core.cli.checking.as_json import as_json
+from kc_core.cli.checking.as_text import text_lines
+from kc_core.cli.checking.files import CheckedFile, Checker, exit_code
+from kc_core.cli.checking.watching import watch as watch_files
+from kc_core.errors import KcError
 from kc_core.model.manifest import Depth
 from kc_core.presentation.options import ModelOption
 from kc_core.terminal import printable
 
 app = typer.Typer()
+_CLEAR_SCREEN = "\x1b[2J\x1b[H"
 
 
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
-
-
-@dataclass(frozen=True)
-class _Checked:
-    path: Path
-    text: str = ""
-    analysis: Analysis = Analysis(())  # noqa: RUF009
-    error: str | None = None
+    GRADESCOPE = "gradescope"
+    GITHUB = "github"
 
 
 @app.command()
 def check(
-    files: Annotated[list[Path], typer.Argument(help="Java files, or folders of them.", show_default=False)],
+    paths: Annotated[
+        list[Path], typer.Argument(help="Java files, projects, or folders of separate files.", show_default=False)
+    ],
     model: ModelOption = None,
+    problem: Annotated[str | None, typer.Option(metavar="NAME", help="The problem that the code solves.")] = None,
     output: Annotated[Format, typer.Option("--format", help="JSON gives every field of every hint.")] = Format.TEXT,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For gradescope: the results.json to write, or to add hints to.")
+    ] = None,
     depth: Annotated[Depth | None, typer.Option(help="Give away less than the model allows.")] = None,
-    run: Annotated[bool, typer.Option(help="Run the code on the model's examples.")] = True,
+    run: Annotated[bool, typer.Option(help="Run the code on the examples and tests.")] = True,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again on each save, until Ctrl+C.")] = False,
 ) -> None:
-    """Show hints for Java files. Exits with 0 if there are none, 1 if there are, and 2 if a file cannot be checked."""
+    """Show hints for Java code.
 
-    @cache
-    def hinter(folder: Path | None) -> Hinter:
-        return Hinter(load_model(folder), run, depth)
+    Exits with 0 if there are none, 1 if there are, and 2 if a file does not compile or cannot be checked.
+    The autograder formats always exit with 0.
+    """
+    if out and output is not Format.GRADESCOPE:
+        raise KcError("--out is for --format gradescope")
+    if watch and output not in (Format.TEXT, Format.JSON):
+        raise KcError(f"--watch cannot be used with --format {output}")
+    checker = Checker(model, run, depth, problem)
+    if output in (Format.GRADESCOPE, Format.GITHUB):
+        _for_autograder(checker, paths, output, out)
+    elif watch:
+        watch_files(paths, lambda: _show_afresh(checker, paths, output))
+    else:
+        raise typer.Exit(exit_code(_show(checker, paths, output)))
 
-    results = []
-    for path in _java_files(files):
-        result = _check(path, hinter(model or course_folder(path.absolute().parent)))
-        results.append(result)
-        if result.error:
-            typer.echo(printable(f"kc: {path}: {result.error}"), err=True)
-        if output is Format.TEXT:
-            _print(result)
+
+def _show(checker: Checker, paths: Sequence[Path], output: Format) -> list[CheckedFile]:
+    files = []
+    for file in checker.check(paths):
+        files.append(file)
+        if file.error:
+            typer.echo(printable(f"kc: {file.path}: {file.error}"), err=True)
+        for line in text_lines(file) if output is Format.TEXT else ():
+            typer.echo(line)
     if output is Format.JSON:
-        typer.echo(json.dumps([_as_json(result) for result in results], indent=2))
-    raise typer.Exit(2 if any(r.error for r in results) else int(any(r.analysis.hints for r in results)))
+        typer.echo(json.dumps([as_json(file) for file in files], indent=2))
+    return files
 
 
-def _java_files(paths: list[Path]) -> Iterator[Path]:
-    for path in paths:
-        found = sorted(path.rglob("*.java")) if path.is_dir() else [path]
-        if not found:
-            raise KcError(f"{path} holds no .java file")
-        yield from found
-
-
-def _check(path: Path, hinter: Hinter) -> _Checked:
+def _show_afresh(checker: Checker, paths: Sequence[Path], output: Format) -> list[CheckedFile]:
+    if sys.stdout.isatty():
+        typer.echo(_CLEAR_SCREEN, nl=False)
     try:
-        # Bytes that are not UTF-8 can only be in comments and strings of code that compiles, so they are let through.
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            text = file.read(MAX_SOURCE_CHARACTERS + 1)
-        if "\0" in text:
-            return _Checked(path, error="this is not UTF-8 text: it is binary, or was saved as UTF-16")
-        analysis = hinter.analyse(text)
-    except OSError as error:
-        return _Checked(path, error=error.strerror)
-    except LimitError as error:
-        return _Checked(path, error=str(error))
-    return _Checked(path, text, analysis, analysis.skipped)
+        return _show(checker, paths, output)
+    except KcError as error:
+        typer.echo(printable(f"kc: {error}"), err=True)
+        return []
+    finally:
+        typer.echo(f"Checked at {time.strftime('%X')}. Save a file to check again; Ctrl+C stops.", err=True)
 
 
-def _print(result: _Checked) -> None:
-    lines = Lines(result.text)
-
-    def place(span: Span) -> str:
-        line, column = lines.position(span.start)
-        return printable(f"{result.path}:{line + 1}:{column + 1}: ")
-
-    for hint in result.analysis.hints:
-        label, colour = ("note", "cyan") if hint.basis is Basis.LEARNED else ("warning", "yellow")
-        typer.echo(place(hint.span) + typer.style(label + ": ", colour, bold=True) + printable(hint.message))
-        line, column = lines.position(hint.span.start)
-        source = lines.text(line)
-        start, end = (len(source[:stop].expandtabs(4)) for stop in (column, column + hint.span.end - hint.span.start))
-        typer.echo(f"{line + 1:5} | {printable(source.expandtabs(4))}")
-        typer.echo(f"      | {' ' * start}" + typer.style("^" + "~" * (end - start - 1), colour, bold=True))
-        if hint.fix:
-            typer.echo(f"  fix: {printable(hint.fix.title)}")
-            for number, fixed in _fixed_lines(result.text, lines, hint.fix):
-                typer.echo(f"{number:>5} | " + typer.style(printable(fixed.expandtabs(4)), "green"))
-    for method in result.analysis.methods:
-        typer.echo(place(method.name_span) + typer.style(printable(method.summary), dim=True))
-    if not result.analysis.methods and not result.error:
-        typer.echo(printable(f"{result.path}: no method to check"))
-
-
-def _fixed_lines(text: str, lines: Lines, fix: Fix) -> Iterator[tuple[str, str]]:
-    """The lines that the fix touches as they would read, each stretch under its present line number."""
-    stretches: list[list[int]] = []
-    for edit in fix.edits:
-        first, last = (lines.position(offset)[0] for offset in edit.span)
-        if stretches and first <= stretches[-1][1]:
-            stretches[-1][1] = last
+def _for_autograder(checker: Checker, paths: Sequence[Path], output: Format, out: Path | None) -> None:
+    """Whatever goes wrong here, the grader that called must go on."""
+    try:
+        files = list(checker.check(paths))
+        if output is Format.GITHUB:
+            for line in (line for file in files for line in github.annotations(file)):
+                typer.echo(line)
         else:
-            stretches.append([first, last])
-    for first, last in stretches:
-        span = Span(lines.start(first), lines.start(last) + len(lines.text(last)))
-        fixed = Lines(apply(text, [edit for edit in fix.edits if span.contains(edit.span)], span))
-        yield from (("" if line else str(first + 1), fixed.text(line)) for line in range(len(fixed)))
-
-
-def _as_json(result: _Checked) -> dict[str, Any]:
-    lines = Lines(result.text)
-
-    def as_range(span: Span) -> dict[str, Any]:
-        ends = zip(("start", "end"), map(lines.position, span), strict=True)
-        return {name: {"line": line + 1, "column": column + 1} for name, (line, column) in ends}
-
-    def as_hint(hint: Hint) -> dict[str, Any]:
-        edits = [{"range": as_range(edit.span), "text": edit.text} for edit in hint.fix.edits] if hint.fix else []
-        return {
-            "range": as_range(hint.span),
-            "message": hint.message,
-            "basis": hint.basis,
-            "kc": {"id": hint.kc.id, "name": hint.kc.name},
-            "example": hint.example,
-            "pattern": hint.pattern,
-            "pattern_source": hint.pattern_source,
-            "fix": hint.fix and {"title": hint.fix.title, "edits": edits},
-            "related": [as_range(span) for span in hint.related],
-        }
-
-    methods = [
-        {"name": m.name, "range": as_range(m.name_span), "state": m.state, "problem": m.problem, "summary": m.summary}
-        for m in result.analysis.methods
-    ]
-    hints = [as_hint(hint) for hint in result.analysis.hints]
-    return {"file": str(result.path), "error": result.error, "methods": methods, "hints": hints}
+            gradescope.write_results(out, files)
+    except Exception as error:
+        message = f"No hints were given: {error if isinstance(error, KcError | OSError) else repr(error)}"
+        if output is Format.GITHUB:
+            typer.echo(github.notice(message))
+            return
+        typer.echo(printable(f"kc: {message}"), err=True)
+        with suppress(OSError):
+            if out is None or not out.exists():
+                gradescope.write_results(out, [])

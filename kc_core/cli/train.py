@@ -52,6 +52,12 @@ def train(
     solutions: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Reference solutions: a subfolder of .java files a problem.")
     ] = None,
+    tests: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="JUnit files or .in and .out pairs: a subfolder a problem. Students can read them."
+        ),
+    ] = None,
     earlier: Annotated[
         Path | None, typer.Option("--from", metavar="MODEL", help="Keep this model's problems, KCs, names and depth.")
     ] = None,
@@ -65,10 +71,12 @@ def train(
     jobs: JobsOption = 0,
     cluster: ClusterOption = None,
 ) -> None:
-    """Learn a model from a class's submissions, from reference solutions, or from both."""
-    if not (export or solutions or (earlier and depth)):
-        raise KcError("there is nothing to learn from: name a class export, or --solutions FOLDER")
+    """Learn a model from a class's submissions, reference solutions or tests, alone or together."""
+    if not (export or solutions or tests or (earlier and depth)):
+        raise KcError("there is nothing to learn from: name a class export, --solutions FOLDER or --tests FOLDER")
+    from kc_core.course.references import read_references
     from kc_core.course.saving import save_trained
+    from kc_core.course.solutions import add_references
 
     if export:
         _check_train_extra()
@@ -80,10 +88,7 @@ def train(
         check_nothing_lost(out, model, f"build on it with --from {out}")
     at_start = model_in(out)
     builds_on_it = bool(model and at_start and model.fingerprint == at_start.fingerprint)
-    if solutions:
-        from kc_core.course.solutions import add_solutions, read_solutions
-
-        read_solutions(solutions)
+    references = read_references(solutions, tests)
     if export:
         from kc_core.exports.reader import read_export
 
@@ -97,15 +102,19 @@ def train(
             from kc_core.training.pipeline import train_model
             from kc_core.training.recipes import RECIPES
 
-            model = train_model(submissions, RECIPES[recipe], seed, choose_device(device), progress, model)
-        if solutions:
-            model = add_solutions(solutions, model or load_model(), model is not None, seed, progress)
+            model = train_model(
+                submissions, RECIPES[recipe], seed, choose_device(device), progress, model, tests=references.tests
+            )
+        if solutions or tests:
+            model = add_references(references, model or load_model(), model is not None, seed, progress)
     assert model
     model = model.updated(depth=depth or (model.manifest.depth if export or earlier else Depth.PATTERN))
     if kcs_edited:
         model = model.updated(data={**model.manifest.data, KCS_EDITED: True})
     save_trained(model, out, at_start, builds_on_it)
-    learned = _learned(model) if export else []
+    learned = [*(_learned(model) if export else []), *(f"Left out {each}" for each in references.skipped)]
+    if tests:
+        learned.append("The tests are in the model as they were written: students who have the model can read them.")
     typer.echo(
         printable("\n".join([*learned, *_contents(model), f"Saved the model in {out}.", *_questions(model, out)]))
     )
@@ -142,7 +151,7 @@ def _learned(model: Model) -> list[str]:
 
 def _contents(model: Model) -> list[str]:
     problems = list(model.problems)
-    checked = sum(bool(problem.examples) for problem in problems)
+    checked = sum(problem.has_examples for problem in problems)
     return [
         f"The model has {counted(len(problems), 'problem')} ({checked} with examples) "
         f"and {counted(len(model.kcs), 'KC')}; its hint depth is {model.manifest.depth}.",

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from kc_core.course.corpus import Corpus, Sample, by_problem
 from kc_core.course.evidence import ByAuthor, Evidence
 from kc_core.course.methods.learner import learn_method
+from kc_core.course.programs import learn_program
 from kc_core.java.patterns import MIN_STORED_STUDENTS
 from kc_core.java.units import Unit
 from kc_core.model.problems import Problem, Problems
@@ -29,11 +30,18 @@ def learn_course(
     for key, samples in by_problem(corpus.samples).items():
         problem, earlier = corpus.problems[key], previous.get(key)
         passers = len({sample.submission.student for sample in samples if sample.submission.passed})
-        if earlier and earlier.examples and passers < max(MIN_STORED_STUDENTS, earlier.solutions / 2):
+        if (
+            earlier
+            and earlier.has_examples
+            and earlier.solutions
+            and passers < max(MIN_STORED_STUDENTS, earlier.solutions / 2)
+        ):
             settled.append(replace(earlier, traits=earlier.traits or problem.traits))
             continue
         if earlier:
-            problem = replace(earlier, traits=problem.traits, from_reference=False)
+            problem = replace(
+                earlier, traits=problem.traits, from_reference=False, tests=problem.tests, pairs=problem.pairs
+            )
         random = Random(f"{seed} {key}")
         passing = _sample([sample for sample in samples if sample.submission.passed], MOST_PASSING, random)
         failing = _sample([sample for sample in samples if not sample.submission.passed], MOST_FAILING, random)
@@ -64,4 +72,4 @@ def _sample(samples: Sequence[Sample], most: int, random: Random) -> ByAuthor:
 
 
 def _learn_batch(tasks: Sequence[Evidence]) -> list[Problem]:
-    return [learn_method(task) for task in tasks]
+    return [learn_program(task) if task.problem.is_whole else learn_method(task) for task in tasks]

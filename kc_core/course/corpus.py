@@ -2,22 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 
+from msgspec import structs
+
+from kc_core.course.kinds import own_methods
 from kc_core.course.methods.twins import are_twins
+from kc_core.course.references import NO_TESTS, Tests
 from kc_core.exports.submissions import Export, Submission
-from kc_core.hints.checking import check_examples
-from kc_core.hints.results import State
 from kc_core.java.patterns import MIN_STORED_STUDENTS
+from kc_core.java.survey import survey
 from kc_core.java.units import Signature, Unit
-from kc_core.model.own_method import Missing, by_label, find_unit, shared_signatures, voters
+from kc_core.model.own_method import Missing, by_label, find_unit, voters
 from kc_core.model.problems import Problem, Problems
+from kc_core.model.recognition import letters
 from kc_core.model.traits import shared_traits
+from kc_core.problems.case import Verdict
+from kc_core.problems.grading import grade_unit
 
 UNSCORED = "without a score"
 STUB = "with an untouched stub"
+RARE = f"of a problem that fewer than {MIN_STORED_STUDENTS} students attempted"
 MOST_DESCRIBED = 300  # submissions from which a problem's traits are counted
 _NO_PROBLEM = Problem("", Signature("", (), ""), ())
 
@@ -25,7 +32,7 @@ _NO_PROBLEM = Problem("", Signature("", (), ""), ())
 @dataclass(frozen=True)
 class Sample:
     submission: Submission  # its `passed` is never None
-    unit: Unit  # the problem's own method with its helpers; samples with the same code share one
+    unit: Unit  # the problem's own method with its helpers, or the whole program; samples with the same code share one
     problem: str  # a `Problem.key`
 
 
@@ -36,18 +43,19 @@ class Corpus:
     left_out: dict[str, int]  # why submissions are not samples, worded to follow the count
 
 
-def build_corpus(export: Export, known: Problems | None = None) -> Corpus:
+def build_corpus(export: Export, known: Problems | None = None, tests: Mapping[str, Tests] = NO_TESTS) -> Corpus:
     """Problems that are recognised among `known` keep their keys, and their examples judge rows without a score."""
-    known = known or Problems()
-    problems = _identify(export.submissions, known)
+    identified = _identify(export.submissions, known or Problems(), export.simulated)
+    problems = {label: with_tests(problem, tests) for label, problem in identified.items()}
     samples = []
     left_out: Counter[str] = Counter()
-    units: dict[tuple[str, str], Unit | Missing] = {}
+    units: dict[tuple[object, ...], Unit | Missing] = {}
     for submission in export.submissions:
-        problem, code = problems.get(submission.problem, _NO_PROBLEM), submission.code
-        if (problem.key, code) not in units:
-            units[problem.key, code] = find_unit(code, problem.signature)
-        unit = units[problem.key, code]
+        problem = problems.get(submission.problem, _NO_PROBLEM)
+        code = (problem.key, submission.code, submission.files if problem.is_whole else ())
+        if code not in units:
+            units[code] = problem.unit_of(submission)
+        unit = units[code]
         if isinstance(unit, Missing):
             left_out[unit.value] += 1
         elif unit.is_stub and not submission.passed:
@@ -57,9 +65,19 @@ def build_corpus(export: Export, known: Problems | None = None) -> Corpus:
         else:
             left_out[UNSCORED] += 1
     grouped = by_problem(samples)
-    return Corpus(
-        samples, Problems(_describe(key, grouped[key]) for key in sorted(grouped, key=_natural)), dict(left_out)
-    )
+    for key, own in list(grouped.items()):
+        # What a problem's methods and classes are called would otherwise be one student's words.
+        if len({sample.submission.student for sample in own}) < MIN_STORED_STUDENTS and not (known and known.get(key)):
+            left_out[RARE] += len(grouped.pop(key))
+    by_key = {problem.key: problem for problem in problems.values()}
+    described = (_describe(by_key[key], grouped[key]) for key in sorted(grouped, key=_natural))
+    return Corpus([sample for sample in samples if sample.problem in grouped], Problems(described), dict(left_out))
+
+
+def with_tests(problem: Problem, tests: Mapping[str, Tests]) -> Problem:
+    """A whole problem with the tests in the folder of its name, if there is one."""
+    given = next((tests[name] for name in tests if letters(name) == letters(problem.folder)), None)
+    return structs.replace(problem, tests=given.files, pairs=given.pairs) if given and problem.is_whole else problem
 
 
 def by_problem(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
@@ -73,37 +91,46 @@ def new_key(name: str, taken: Collection[str]) -> str:
     return next(key for key in chain([name], (f"{name}-{n}" for n in count(2))) if key not in taken)
 
 
-def _identify(submissions: Sequence[Submission], known: Problems) -> dict[str, Problem]:
-    """The problem behind each label whose submissions share any method."""
+def _identify(submissions: Sequence[Submission], known: Problems, is_simulated: bool) -> dict[str, Problem]:
+    """The problem behind each label. Labels that set the same method again are one problem."""
     problems = dict(known.match(submissions).problems)
     groups = by_label(submissions)
     new: dict[Problem, list[Unit]] = {}
     for label in sorted(groups.keys() - problems.keys(), key=_natural):
-        for signature in shared_signatures(groups[label])[:1]:
+        taken = {*known.keys, *(problem.key for problem in new)}
+        signatures = own_methods(groups[label])
+        solutions: list[Unit] = []
+        if len(signatures) == 1 or (signatures and not any(survey(each.code).classes for each in groups[label])):
+            signature = signatures[0]
             found = (find_unit(each.code, signature) for each in voters(groups[label]) if each.passed)
             solutions = [unit for unit in found if isinstance(unit, Unit)]
             twins = (p for p in new if p.signature == signature and are_twins(signature, new[p], solutions))
-            key = new_key(signature.name, {*known.keys, *(problem.key for problem in new)})
-            problems[label] = next(twins, Problem(key, signature, ()))
-            new.setdefault(problems[label], solutions)
+            folder = "" if letters(label).isdecimal() else label
+            problems[label] = next(twins, Problem(new_key(signature.name, taken), signature, (), folder=folder))
+        else:
+            fresh = Problem.of_program(new_key(label, taken))
+            problems[label] = structs.replace(fresh, folder=label, is_simulated=is_simulated)
+        new.setdefault(problems[label], solutions)
     return problems
 
 
 def _scored(submission: Submission, unit: Unit, problem: Problem) -> Submission | None:
     if submission.passed is not None:
         return submission
-    checked = check_examples(unit, problem)
-    if checked.state not in (State.PASSES, State.FAILS):
+    graded = grade_unit(unit, problem.suite_for(unit))
+    if graded.verdict is Verdict.UNKNOWN:
         return None
-    return replace(submission, score=checked.passed / checked.total, passed=checked.state is State.PASSES)
+    return replace(submission, score=graded.passed / graded.total, passed=graded.verdict is Verdict.PASS)
 
 
-def _describe(key: str, samples: Sequence[Sample]) -> Problem:
+def _describe(problem: Problem, samples: Sequence[Sample]) -> Problem:
+    if problem.is_whole:
+        return problem.without_examples()
     latest = {(sample.submission.student, sample.submission.passed): sample.unit for sample in samples}
     signature = Counter(unit.signature for unit in latest.values()).most_common(1)[0][0]
     names = _parameter_names([(student, unit) for (student, _), unit in latest.items()])
     traits = shared_traits((student, unit) for (student, _), unit in islice(latest.items(), MOST_DESCRIBED))
-    return Problem(key, signature, names, traits=traits)
+    return Problem(problem.key, signature, names, folder=problem.folder, traits=traits)
 
 
 def _parameter_names(units: Sequence[tuple[str, Unit]]) -> tuple[str, ...]:

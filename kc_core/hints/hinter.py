@@ -1,65 +1,33 @@
-"""A source file to a report on each of its methods."""
+"""A file of a project to its reports: one for the whole program where that can be judged, or else one a method."""
 
 from __future__ import annotations
 
-from collections import OrderedDict
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 
-from kc_core.errors import LimitError
-from kc_core.hints.checking import check_examples
-from kc_core.hints.findings import Finding
-from kc_core.hints.judging import Judge
+from kc_core.hints.assessing import UNKNOWN, Assessment, Assessor, Checkpoint
+from kc_core.hints.compile_errors import report_without_methods, stopped_methods
+from kc_core.hints.methods import RECOGNISE, MethodAssessor, method_reports
 from kc_core.hints.places import node_at, subject
-from kc_core.hints.results import Analysis, Fix, Hint, MethodReport, State
-from kc_core.hints.wording import word
-from kc_core.java.edits import TextEdit
-from kc_core.java.outline import Method, Outliner
+from kc_core.hints.programs import ProgramAssessor
+from kc_core.hints.results import Analysis, Hint, MethodReport, State
+from kc_core.java.outline import Outliner
 from kc_core.java.syntax import Span
 from kc_core.java.units import Unit
 from kc_core.model.kcs import KnowledgeComponent
 from kc_core.model.manifest import Depth
 from kc_core.model.model import Model
-from kc_core.model.problems import Problem
-from kc_core.problems.grading import first_failure
+from kc_core.model.problem import Problem
+from kc_core.problems.projects import ProjectFiles
 
-_REMEMBERED_METHODS = 2048
-_RECOGNISE = ""  # in place of a student's choice of problem
-_SUMMARIES = {
-    State.PASSES: "{problem}: passes all {total} examples",
-    State.FAILS: "{problem}: passes {passed} of {total} examples",
-    State.NOT_RUN: "{problem}: not run, so hints are less sure",
-    State.NOT_STARTED: "{problem}: not started",
-    State.INCOMPLETE: "not checked until it compiles",
-    State.UNKNOWN: "checked for common mistakes (not a known problem)",
-    State.AMBIGUOUS: "choose which problem this solves",
-}
+Choices = Mapping[str, str | None]  # by a report's name, the key of the problem that the student says it solves
+NO_CHOICES: Choices = MappingProxyType({})
+_REMEMBERED_PROJECTS = 4
 
 
 class Abandoned(Exception):
     """The caller no longer wants the analysis."""
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Spans index the unit's text."""
-
-    state: State
-    summary: str
-    passed: int = 0
-    total: int = 0
-    hints: tuple[Hint, ...] = ()
-    problem: str | None = None
-    candidates: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Judgement:
-    state: State
-    passed: int = 0
-    total: int = 0
-    findings: tuple[Finding, ...] = ()
 
 
 def _never() -> bool:
@@ -67,64 +35,77 @@ def _never() -> bool:
 
 
 class Hinter:
-    """Remembers each method's verdict by its text, so an edit costs only the methods that it affects."""
+    """Serves one thread at a time, and remembers what it has worked out."""
 
     def __init__(self, model: Model, run: bool = True, depth: Depth | None = None) -> None:
         self._model = model
-        self._judge = Judge(model, run)
         self._run = run
+        allowed = depth if depth and model.manifest.depth.allows(depth) else model.manifest.depth
+        self._assessor = Assessor(model, run, allowed)
+        self._methods = MethodAssessor(model.problems, self._assessor, run)
+        self._programs: list[ProgramAssessor] = []
         self._outliner = Outliner()
-        self._depth = depth if depth and model.manifest.depth.allows(depth) else model.manifest.depth
-        self._verdicts: OrderedDict[tuple[str, str, str | None], Verdict] = OrderedDict()
 
-    def analyse(
-        self,
-        text: str,
-        choices: Mapping[str, str | None] = MappingProxyType({}),
-        interrupted: Callable[[], bool] = _never,
+    def analyse(self, text: str, choices: Choices = NO_CHOICES, interrupted: Callable[[], bool] = _never) -> Analysis:
+        """A file that stands alone, or bare methods."""
+        return self.analyse_file(ProjectFiles.of_text(text), "", choices, interrupted)
+
+    def analyse_file(
+        self, files: ProjectFiles, name: str, choices: Choices = NO_CHOICES, interrupted: Callable[[], bool] = _never
     ) -> Analysis:
-        """`choices` gives, by method name, the key of the problem that the student says it solves, or None for none."""
-        methods = self._outliner.outline(text)
-        verdicts = [self._remembered(method, choices.get(method.name, _RECOGNISE), interrupted) for method in methods]
-        judged = {
-            piece: method.name
-            for method, verdict in zip(methods, verdicts, strict=True)
-            if verdict.state in (State.PASSES, State.FAILS, State.NOT_RUN)
-            for piece in method.pieces[1:]
-        }
-        reports = []
-        told: set[Span] = set()
-        for method, verdict in zip(methods, verdicts, strict=True):
-            if method.span in judged and not verdict.problem:
-                verdict = Verdict(
-                    State.HELPER, f"checked as part of {judged[method.span]}", candidates=verdict.candidates
-                )
-            placed = (_in_file(hint, method) for hint in verdict.hints)
-            # A helper's mistake is told once: by the problem that uses it, or else by the helper itself.
-            hints = tuple(h for h in placed if h.span not in told and (verdict.problem or method.span.contains(h.span)))
-            told.update(hint.span for hint in hints)
-            about = (verdict.state, verdict.summary, verdict.problem, verdict.candidates)
-            reports.append(MethodReport(method.name, method.name_span, method.span, *about, hints))
+        """One source file, judged with its project. Raises LimitError for a file past the size limit."""
+        checkpoint, text = _checkpoint(interrupted), files.sources[name]
+        program = self._program(files)
+        headings = (heading[0] for other in (name, *files.sources) if (heading := program.heading(other)))
+        whole = program.assess(next((choices[each] for each in headings if each in choices), RECOGNISE), checkpoint)
+        report = program.report(whole, name) if whole.state is not State.UNKNOWN else None
+        if whole.problem and self._model.problems[whole.problem].suite.cases:
+            return Analysis((report,) if report else ())
+
+        methods, errors = self._outliner.outline(text), program.errors_in(name)
+        stopped = stopped_methods(methods, errors, text)
+        assessments = [
+            stopped.get(method)
+            or self._methods.assess(method, choices.get(method.name, RECOGNISE), files.folders, checkpoint)
+            for method in methods
+        ]
+        reports = method_reports(methods, assessments)
+        if program.past_limit and all(each.state is not State.SKIPPED for each in reports):
+            everything = Span(0, len(text))
+            reports.append(
+                MethodReport("the project", Span(0, 0), everything, State.SKIPPED, f"skipped: {program.past_limit}")
+            )
+        if errors:
+            return Analysis(tuple(reports or [report_without_methods(errors[0], text)]), tuple(errors))
+        if whole.is_judged or whole.state is State.NOT_STARTED:
+            return Analysis(_beside_tests(report, reports))
+        if report and not any(each.problem for each in reports):
+            reports = [report]
+        if not reports or any(each.state in (State.UNKNOWN, State.AMBIGUOUS) for each in reports):
+            reports = _with_rule_hints(reports, program, name)
         return Analysis(tuple(reports))
 
-    def judge(self, unit: Unit, problem: Problem, interrupted: Callable[[], bool] = _never) -> Verdict:
-        def checkpoint() -> None:
-            if interrupted():
-                raise Abandoned
+    def choices_for(self, files: ProjectFiles, problems: Sequence[Problem]) -> Choices:
+        """What a student would choose to say that the project solves these problems."""
+        program = self._program(files)
+        choices: dict[str, str | None] = {}
+        methods = [(m, unit) for text in files.sources.values() for m in Outliner().outline(text) if (unit := m.unit())]
+        for problem in problems:
+            if problem.is_whole:
+                choices |= {heading[0]: problem.key for name in files.sources if (heading := program.heading(name))}
+                continue
+            fitting = [method for method, unit in methods if problem in self._model.problems.candidates(unit)]
+            namesakes = [method for method in fitting if method.name == problem.signature.name]
+            choices |= {m.name: problem.key for m in namesakes or fitting if namesakes or m.callers <= {m.name, "main"}}
+        return choices
 
-        checked = check_examples(unit, problem if self._run else None)
-        found: tuple[Finding, ...] = ()
-        if checked.program and checked.failure and (failure := first_failure(checked.program, problem.suite.cases)):
-            found = (self._judge.explain(unit, checked.program, problem.suite, failure, problem.key, checkpoint),)
-        elif checked.state is State.NOT_RUN:
-            found = self._judge.without_running(unit, problem.key)
-        return self._verdict(unit, Judgement(checked.state, checked.passed, checked.total, found), problem)
+    def judge(self, unit: Unit, problem: Problem, interrupted: Callable[[], bool] = _never) -> Assessment:
+        return self._assessor.assess(unit, problem.suite_for(unit), problem.key, _checkpoint(interrupted))
 
     def kc_at(self, text: str, offset: int) -> tuple[Span, KnowledgeComponent] | None:
         """The piece of code at an offset within a method's body, and the KC that it shows."""
-        method = next(
-            (method for method in self._outliner.outline(text) if method.span.start <= offset < method.span.end), None
-        )
+        methods = self._outliner.outline(text)
+        method = next((method for method in methods if method.span.start <= offset < method.span.end), None)
         unit = method.unit() if method else None
         if method is None or unit is None:
             return None
@@ -135,46 +116,41 @@ class Hinter:
         node = subject(token)
         return method.to_file(node.span), self._model.kcs.of(node, unit)
 
-    def _remembered(self, method: Method, choice: str | None, interrupted: Callable[[], bool]) -> Verdict:
-        key = (method.unit_text, method.owner, choice)
-        if key not in self._verdicts:
-            if interrupted():
-                raise Abandoned
-            try:
-                self._verdicts[key] = self._examine(method.unit(), choice, interrupted)
-            except LimitError as error:
-                self._verdicts[key] = Verdict(State.SKIPPED, f"skipped: {error}")
-            if len(self._verdicts) > _REMEMBERED_METHODS:
-                self._verdicts.popitem(last=False)
-        self._verdicts.move_to_end(key)
-        return self._verdicts[key]
-
-    def _examine(self, unit: Unit | None, choice: str | None, interrupted: Callable[[], bool]) -> Verdict:
-        if unit is None:
-            return Verdict(State.INCOMPLETE, _SUMMARIES[State.INCOMPLETE])
-        candidates = self._model.problems.candidates(unit)
-        problem = next((candidate for candidate in candidates if candidate.key == choice), None)
-        state = State.UNKNOWN
-        if problem is None and choice is not None:
-            recognition = self._model.problems.recognise(unit, self._run)
-            problem = recognition.problem
-            state = State.AMBIGUOUS if recognition.candidates else state
-        if problem:
-            verdict = self.judge(unit, problem, interrupted)
-        else:
-            verdict = self._verdict(unit, Judgement(state, findings=self._judge.rule_findings(unit)), None)
-        return replace(verdict, candidates=tuple(candidate.key for candidate in candidates))
-
-    def _verdict(self, unit: Unit, judgement: Judgement, problem: Problem | None) -> Verdict:
-        key = problem.key if problem else None
-        summary = _SUMMARIES[judgement.state].format(problem=key, passed=judgement.passed, total=judgement.total)
-        hints = tuple(word(finding, unit, self._depth) for finding in judgement.findings)
-        return Verdict(judgement.state, summary, judgement.passed, judgement.total, hints, key)
+    def _program(self, files: ProjectFiles) -> ProgramAssessor:
+        program = next((program for program in self._programs if program.files == files), None)
+        if program is None:
+            program = ProgramAssessor(files, self._model.problems, self._assessor, self._run)
+            self._programs = [program, *self._programs[: _REMEMBERED_PROJECTS - 1]]
+        return program
 
 
-def _in_file(hint: Hint, method: Method) -> Hint:
-    fix = hint.fix
-    if fix:
-        edits = (TextEdit(method.to_file(edit.span), edit.text) for edit in fix.edits)
-        fix = Fix(fix.title, tuple(sorted(edits, key=lambda edit: edit.span)))
-    return replace(hint, span=method.to_file(hint.span), fix=fix, related=tuple(map(method.to_file, hint.related)))
+def _checkpoint(interrupted: Callable[[], bool]) -> Checkpoint:
+    def checkpoint() -> None:
+        if interrupted():
+            raise Abandoned
+
+    return checkpoint
+
+
+def _beside_tests(tests: MethodReport | None, reports: Sequence[MethodReport]) -> tuple[MethodReport, ...]:
+    """A known problem's examples are more than its tests, so their hint is the one that is told."""
+    known = [report for report in reports if report.problem]
+    if tests and any(report.hints for report in known):
+        tests = replace(tests, hints=())
+    return (tests, *known) if tests else tuple(known)
+
+
+def _with_rule_hints(reports: Sequence[MethodReport], program: ProgramAssessor, name: str) -> list[MethodReport]:
+    """Each goes to the method that holds it, unless that has been judged already, or else to its class."""
+    found = list(reports)
+    outside: list[Hint] = []
+    for hint in program.rule_hints(name):
+        holders = (at for at, report in enumerate(found) if report.span.contains(hint.span))
+        at = min(holders, key=lambda at: found[at].span.end - found[at].span.start, default=None)
+        if at is None:
+            outside.append(hint)
+        elif found[at].state in (State.UNKNOWN, State.AMBIGUOUS):
+            found[at] = replace(found[at], hints=(*found[at].hints, hint))
+    if outside and (report := program.report(UNKNOWN, name)):
+        found.insert(0, replace(report, hints=tuple(outside)))
+    return found

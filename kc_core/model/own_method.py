@@ -9,6 +9,7 @@ from enum import StrEnum
 from kc_core.errors import LimitError
 from kc_core.exports.submissions import Submission
 from kc_core.java.outline import Method, outline
+from kc_core.java.project import Project
 from kc_core.java.units import Signature, Unit
 
 VOTING_STUDENTS = 24
@@ -54,6 +55,18 @@ def find_unit(code: str, signature: Signature) -> Unit | Missing:
         if unit and (unit.signature == signature or loosened(unit.signature) == loosened(signature)):
             return unit
     return Missing.NO_METHOD if methods and all(units) else Missing.BROKEN
+
+
+def whole_unit(submission: Submission) -> Unit | Missing:
+    if not submission.code.strip():
+        return Missing.NO_CODE
+    try:
+        project = Project.parse(dict(submission.files) or {"": submission.code})
+    except LimitError:
+        return Missing.TOO_LARGE
+    if project.is_broken:
+        return Missing.BROKEN
+    return unit if (unit := Unit.whole(project)).methods else Missing.NO_METHOD
 
 
 def by_label(submissions: Iterable[Submission]) -> dict[str, list[Submission]]:

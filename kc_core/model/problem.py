@@ -7,11 +7,18 @@ from functools import cached_property
 
 import msgspec
 
+from kc_core.exports.submissions import Submission
 from kc_core.interpreter.shapes import Value
-from kc_core.java.units import Signature
+from kc_core.java.units import Signature, Unit
+from kc_core.model.own_method import Missing, find_unit, whole_unit
 from kc_core.problems.calls import CallCase
 from kc_core.problems.case import Case, Source, Suite
+from kc_core.problems.console.sessions import Console, Session
 from kc_core.problems.examples import Example
+from kc_core.problems.own_tests import joined, suite_of_tests
+from kc_core.problems.sequences.cases import Sequences
+
+_MAIN = Signature("main", ("String[]",), "void")
 
 
 class Edits(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -54,11 +61,28 @@ class Problem(msgspec.Struct, frozen=True, eq=False, dict=True):
     inferred: tuple[str, ...] = ()  # conditions on the inputs outside which the solutions part ways
     validation: Validation | None = None
     edits: Edits = Edits()
-    folder: str = ""  # the subfolder of its reference solutions
+    folder: str = ""  # the instructor's name for it: the subfolder of its solutions, or its label in the export
     doubtful: tuple[Example, ...] = ()  # probably outside the problem
     questions: tuple[Question, ...] = ()
     missed_by_course: tuple[tuple[Value, ...], ...] = ()  # arguments of examples that code with full marks fails
     traits: dict[str, float] = {}  # for recognition: the share of students who wrote each literal, call and so on
+
+    # A whole program has these in place of a signature and its examples.
+    is_whole: bool = False
+    classes: tuple[str, ...] = ()  # the names that most solutions give theirs
+    console: Console | None = None
+    sequences: Sequences | None = None
+    tests: dict[str, str] = {}  # JUnit files
+    pairs: tuple[Session, ...] = ()
+    is_simulated: bool = False
+
+    @staticmethod
+    def of_program(key: str) -> Problem:
+        return Problem(key, _MAIN, ("args",), is_whole=True)
+
+    @property
+    def has_examples(self) -> bool:
+        return bool(self.examples or self.console or self.sequences or self.tests or self.pairs)
 
     @property
     def strict_examples(self) -> tuple[Example, ...]:
@@ -68,14 +92,30 @@ class Problem(msgspec.Struct, frozen=True, eq=False, dict=True):
     def without_examples(self) -> Problem:
         """All that says which problem this is, and the instructor's edits."""
         kept = ("key", "signature", "parameter_names", "from_reference", "edits", "folder", "traits")
-        return Problem(**{field: getattr(self, field) for field in kept})
+        of_program = ("is_whole", "tests", "pairs", "is_simulated")
+        return Problem(**{field: getattr(self, field) for field in (*kept, *of_program)})
+
+    def unit_of(self, submission: Submission) -> Unit | Missing:
+        """What is judged of an attempt at it."""
+        return whole_unit(submission) if self.is_whole else find_unit(submission.code, self.signature)
+
+    def suite_for(self, unit: Unit) -> Suite:
+        """`suite` with the assignment's own tests, which are compiled against the unit."""
+        if not (self.tests or self.pairs):
+            return self.suite
+        return joined([suite_of_tests(unit, self.tests, self.pairs), self.suite])
 
     @cached_property
     def suite(self) -> Suite:
+        """Of the examples that were learned."""
+        source = Source.REFERENCE if self.from_reference else Source.CLASS
+        if self.is_whole:
+            sequences = [self.sequences.suite(source)] if self.sequences else []
+            return joined([*sequences, *([self.console.suite(source)] if self.console else [])])
+
         def cases(examples: Sequence[Example]) -> list[Case]:
             return [CallCase(self.signature, example, self.from_reference) for example in examples]
 
-        source = Source.REFERENCE if self.from_reference else Source.CLASS
         is_exhaustive = set(self.signature.parameters) == {"boolean"}
         alarming = cases(self.examples)
         pairs = zip(alarming, self.examples, strict=True)

@@ -14,8 +14,9 @@ import msgspec
 from kc_core.errors import ModelError
 from kc_core.exports.submissions import Submission
 from kc_core.java.units import Signature, Unit
-from kc_core.model.own_method import Missing, by_label, find_unit, loosened, shared_signatures, voters
+from kc_core.model.own_method import Missing, by_label, find_unit, loosened, shared_signatures, voters, whole_unit
 from kc_core.model.problem import Problem as Problem
+from kc_core.model.program_recognition import recognise_program
 from kc_core.model.recognition import Recognition, is_named_after, letters, recognise, share_passed
 
 PROBLEMS = "problems.json"
@@ -33,7 +34,7 @@ class Matching:
 
     def unit(self, submission: Submission) -> Unit | Missing:
         """The judged unit of a submission whose label is in `problems`. It parses the code on every call."""
-        return find_unit(submission.code, self.problems[submission.problem].signature)
+        return self.problems[submission.problem].unit_of(submission)
 
 
 class Problems:
@@ -42,7 +43,8 @@ class Problems:
         self._by_key = {problem.key: problem for problem in problems}
         self._by_name: dict[str, list[Problem]] = {}
         for problem in self:
-            self._by_name.setdefault(problem.signature.name, []).append(problem)
+            if not problem.is_whole:
+                self._by_name.setdefault(problem.signature.name, []).append(problem)
 
     @staticmethod
     def from_files(files: Mapping[str, bytes]) -> Problems:
@@ -76,7 +78,9 @@ class Problems:
         fitting = [
             problem
             for problem in self
-            if (own := loosened(problem.signature)).parameters == wanted.parameters and own.returns == wanted.returns
+            if not problem.is_whole
+            and (own := loosened(problem.signature)).parameters == wanted.parameters
+            and own.returns == wanted.returns
         ]
         return tuple(sorted(fitting, key=lambda problem: problem.signature.name != wanted.name))
 
@@ -102,6 +106,10 @@ class Problems:
         own = self.in_folder(folders) if namesakes else []
         return recognise(unit, [each for each in namesakes if each in own] if own else namesakes, run, bool(own))
 
+    def recognise_program(self, unit: Unit, folders: Sequence[str] = ()) -> Recognition:
+        """For a whole program. In a folder that is named after a problem, it is no other."""
+        return recognise_program(unit, [each for each in self.in_folder(folders) or self if each.is_whole], folders)
+
     def solved_by(self, solutions: Sequence[Unit]) -> Problem | None:
         """The problem that these right solutions solve. A namesake whose examples they fail is another problem."""
         namesakes = self._namesakes(solutions[0].signature)
@@ -117,13 +125,21 @@ class Problems:
 
     def match(self, submissions: Iterable[Submission]) -> Matching:
         """Each label goes to the problem that most of its code is recognised as."""
-        found = {label: self._vote(group) for label, group in by_label(submissions).items()}
+        groups = by_label(submissions).items()
+        found = {label: self._vote_on_program(label, group) or self._vote(group) for label, group in groups}
         known = {label: problem for label, problem in found.items() if problem}
         return Matching(known, tuple(label for label in found if label not in known))
 
     def _namesakes(self, signature: Signature) -> list[Problem]:
         named = self._by_name.get(signature.name, ())
         return [problem for problem in named if loosened(problem.signature) == loosened(signature)]
+
+    def _vote_on_program(self, label: str, submissions: Sequence[Submission]) -> Problem | None:
+        if not any(problem.is_whole for problem in self):
+            return None
+        sample = sorted(voters(submissions), key=lambda each: not each.passed)[:POLLED]
+        units = [unit for each in sample if isinstance(unit := whole_unit(each), Unit)]
+        return _elected([self.recognise_program(unit, [label]).problem for unit in units])
 
     def _vote(self, submissions: Sequence[Submission]) -> Problem | None:
         for signature in shared_signatures(submissions) if self else ():
@@ -141,5 +157,10 @@ def _units(submissions: Iterable[Submission], signature: Signature) -> Iterator[
 
 
 def _commonest(units: Sequence[Unit], namesakes: Sequence[Problem]) -> Problem | None:
-    votes = Counter(recognise(unit, namesakes).problem for unit in units)
-    return next((problem for problem, count in votes.most_common() if problem and 3 * count > len(units)), None)
+    return _elected([recognise(unit, namesakes).problem for unit in units])
+
+
+def _elected(votes: Sequence[Problem | None]) -> Problem | None:
+    return next(
+        (problem for problem, count in Counter(votes).most_common() if problem and 3 * count > len(votes)), None
+    )

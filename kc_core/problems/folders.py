@@ -109,7 +109,7 @@ def read_text(file: Path) -> str:
         text = decode(opened.read(4 * MAX_SOURCE_CHARACTERS + 4))
     check_size(text)
     if "\0" in text:
-        raise KcError("this is not text")
+        raise KcError("this is not text: it is binary")
     return text
 
 

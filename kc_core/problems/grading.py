@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
-from kc_core.interpreter.program import DEFAULT_STEPS, Program
+from kc_core.interpreter.program import DEFAULT_STEPS, Program, compile_unit
+from kc_core.java.rejections import Rejected
+from kc_core.java.units import Unit
 from kc_core.problems.case import Case, Result, Source, Suite, Verdict
 
 SUITE_STEPS = 3 * DEFAULT_STEPS  # for all of a suite's cases together; those left over are unknown
@@ -32,6 +35,20 @@ class Grade:
     @property
     def total(self) -> int:
         return self.passed + self.failed + self.unknown
+
+
+@lru_cache(maxsize=4)
+def runnable(unit: Unit) -> Program | None:
+    """None where the unit does not compile. Recognising and grading one unit share its compilation."""
+    try:
+        return compile_unit(unit)
+    except Rejected:
+        return None
+
+
+def grade_unit(unit: Unit, suite: Suite, count: bool = True) -> Grade:
+    program = runnable(unit)
+    return grade(program, suite, count) if program else Grade(Verdict.UNKNOWN, unknown=len(suite.cases))
 
 
 def grade(program: Program, suite: Suite, count: bool = True) -> Grade:

@@ -1,8 +1,11 @@
 """A class export to a model: every stage, in order."""
 
+from collections.abc import Mapping
+
 from kc_core.course.anonymity import anonymised
 from kc_core.course.build import learn_course
 from kc_core.course.corpus import Corpus, build_corpus
+from kc_core.course.references import NO_TESTS, Tests
 from kc_core.course.repertoire import learn_repertoire
 from kc_core.exports.submissions import Export
 from kc_core.model.manifest import Depth
@@ -23,11 +26,12 @@ def train_model(
     progress: Progress = silent,
     previous: Model | None = None,
     depth: Depth | None = None,
+    tests: Mapping[str, Tests] = NO_TESTS,
 ) -> Model:
     """What `previous` knows and the export does not show is kept, as are its KCs, examples and hint depth."""
     progress("Parsing submissions", 0, 1)
     export = anonymised(export)
-    corpus = admitted(build_corpus(export, previous.problems if previous else None), recipe)
+    corpus = admitted(build_corpus(export, previous.problems if previous else None, tests), recipe)
     progress("Parsing submissions", 1, 1)
     check_enough(corpus)
     problems = learn_course(corpus, seed, progress, previous.problems if previous else None)

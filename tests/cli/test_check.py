@@ -45,7 +45,7 @@ def test_working_code_exits_with_zero_and_says_what_was_checked(check):
     assert check(FARE) == (0, "Bus.java:1:5: busFare: passes all 180 examples\n", "")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_json_is_the_same_however_the_file_was_saved(check, encoding):
     _, out, _ = check(f"// café\n{WRONG}".replace("\n", "\r\n").encode(encoding), "--format", "json")
     [hint] = json.loads(out)[0]["hints"]
@@ -69,11 +69,10 @@ def test_escape_sequences_in_code_stay_text(check):
     ("content", "cause"),
     [
         (b"\xca\xfe\xba\xbe\0\0", "binary"),
-        (FARE.encode("utf-16"), "UTF-16"),
         (b" " * 50_000_000, "limit of 1,000,000 characters"),
         ("int f() { return " + "(" * 5000 + "1" + ")" * 5000 + "; }", "nested deeper"),
     ],
-    ids=["binary", "utf-16", "huge", "deep"],
+    ids=["binary", "huge", "deep"],
 )
 def test_a_file_that_cannot_be_checked_is_named_with_the_cause(check, content, cause):
     code, _, err = check(content)

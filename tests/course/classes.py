@@ -3,8 +3,10 @@
 from kc_core.course.build import learn_course
 from kc_core.course.corpus import build_corpus
 from kc_core.exports.submissions import Export, Submission
-from kc_core.hints.checking import check_examples
+from kc_core.hints.results import State
 from kc_core.java.outline import outline
+from kc_core.problems.case import Verdict
+from kc_core.problems.grading import grade_unit
 
 
 def submitted(label, passing=(), failing=()):
@@ -26,4 +28,5 @@ def unit(code):
 
 
 def state(code, problem):
-    return check_examples(unit(code), problem).state
+    states = {Verdict.PASS: State.PASSES, Verdict.FAIL: State.FAILS, Verdict.UNKNOWN: State.NOT_RUN}
+    return states[grade_unit(unit(code), problem.suite).verdict]

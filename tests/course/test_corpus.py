@@ -36,9 +36,9 @@ def test_a_helper_that_everyone_wrote_is_part_of_the_problem():
     assert "int triple" in corpus.samples[0].unit.text
 
 
-def test_main_is_the_problem_where_nothing_else_is_shared():
+def test_a_program_keeps_the_exports_name_for_it():
     files = [f"class A {{ public static void main(String[] a) {{ System.out.println({n}); }} }}" for n in range(3)]
-    assert keys(submitted("1", files)) == ("main",)
+    assert keys(submitted("1", files)) == ("1",)
 
 
 def test_the_label_settles_which_method_of_a_shared_file_is_meant():

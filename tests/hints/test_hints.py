@@ -108,7 +108,7 @@ def test_silence_has_a_reason(source, state):
 
 
 def test_code_of_no_known_problem_gets_rule_hints_once():
-    source = 'class A { void main() { greet(read()); } void greet(String s) { if (s == "Al") wave(); } }'
+    source = 'class A { void main() { greet(IO.readln()); } void greet(String s) { if (s == "Al") IO.println(s); } }'
     hint = only_hint(source)
     assert hint.basis is Basis.RULE
     assert 'if (s.equals("Al"))' in apply(source, hint.fix.edits)

@@ -28,7 +28,7 @@ Row = list[tuple[Compiled, Effect]]  # what one step did in each solution that t
 
 
 def effects_of(solution: Compiled, interface: Interface, steps: Sequence[Step]) -> list[Effect]:
-    """As far as it gets without a crash. None at all after an overflow, which says more of the machine than the task."""
+    """As far as it gets without a crash. None after an overflow, which says more of the machine than the task."""
     effects: list[Effect] = []
 
     def goes_on(at: int, effect: Effect) -> bool:
@@ -107,7 +107,7 @@ class Agreement:
                 groups.append((_answer(step, effect, aspects), [solution]))
         if not groups:
             return None
-        (answer, group), *rivals = sorted(groups, key=lambda pair: -count_authors(pair[1]))
+        (_, group), *rivals = sorted(groups, key=lambda pair: -count_authors(pair[1]))
         backers = count_authors(group)
         has_second_reading = any(count_authors(rival) > max(1, SECOND_READING * everyone) for _, rival in rivals)
         if count_authors(solution for solution, _ in row) - backers > most_dissent or has_second_reading:

@@ -30,7 +30,6 @@ COMPARED_SOLUTIONS = 12  # whose wording is compared
 TYPISTS = 4
 INPUTS = 200
 TRIES = 600
-WORDING_INPUTS = 60
 MUTATED_SOLUTIONS = 3
 MUTANTS = 120
 MOST_FAILING = 100
@@ -63,7 +62,6 @@ def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
     inputs = _inputs(solutions, samples, _may_type(solutions, evidence.fewest_authors), random)
     outputs = _outputs(solutions[:COMPARED_SOLUTIONS], inputs)
     common = [given for given in inputs if all(given in output.results for output in outputs)]
-    common = sorted(common, key=lambda given: given.is_odd)[:WORDING_INPUTS]
     if not common or sum(output.weight for output in outputs) < evidence.fewest_authors:
         raise LeftAlone(_why_not_run(solutions))
     wording = agreed_wording(outputs, common, evidence.fewest_authors)
@@ -183,7 +181,8 @@ def _settled(
     """The wording that most solutions meet, and those that do. The others differ in more than a corner."""
 
     def meeting(tried: Wording) -> list[Compiled]:
-        sample = inputs[:: 1 + len(inputs) // 12]
+        ordinary = [given for given in inputs if not given.is_odd] or inputs
+        sample = ordinary[:: 1 + len(ordinary) // 12]
         cases = [SessionCase(_session(given, _texts(given, outputs, tried)[0]), tried) for given in sample]
         return [each for each in solutions if 2 * sum(c.passes(each.program, STEPS) for c in cases) > len(cases)]
 

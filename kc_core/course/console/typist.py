@@ -16,6 +16,7 @@ from kc_core.java.layout import LOOPS
 from kc_core.java.syntax import Node
 
 STEPS = 50_000  # of a solution on one session; more would make every hint slow
+_PRACTICE = 8  # sessions, by which it knows which reads repeat
 _MOST_READS = 90
 _LENGTHS = (0, 1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8, 11)  # passes of a loop that reads, before it is ended
 _LARGEST_CONSTANT = 1_000_000
@@ -65,6 +66,8 @@ class Typist:
         self._breaks: dict[tuple[Site, Site], bool] = {}  # whether a sample starts a new line between two reads
         for sample in samples:
             self._study(sample)
+        for _ in range(_PRACTICE):
+            self.session()
 
     def session(self, in_rows: bool = False) -> Input | None:
         """None where the solution does not get through it. `in_rows` puts numbers that belong together on one line."""
@@ -76,6 +79,7 @@ class Typist:
         if not outcome.returned or outcome.overflowed or outcome.read_past_input:
             return None
         is_empty = session.length == 0 and bool(files or self._repeating & session.visits.keys())
+        is_empty |= len(session.reads) == 1 and bool(self._repeating)
         is_odd = session.is_odd or session.values.is_odd or is_empty
         return Input(self._laid_out(session, in_rows), tuple(files.items()), is_odd)
 
