@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from kc_core.interpreter.library.characters import settled
@@ -49,12 +50,9 @@ class Pattern(Native):
                 raise Abstained("matching these characters is not supported")
             if "\\p" in self.expression.lower():
                 settled(text)
-        began = time.thread_time()
-        try:
-            match = getattr(self.translated.pattern, how)(text, start, end, timeout=_LONGEST_MATCH_S)
-        except (TimeoutError, MemoryError):
-            raise OutOfBudget("a regular expression takes too long") from None
-        if (spent := time.thread_time() - began) > _FREE_MATCH_S:
+        attempt = partial(getattr(self.translated.pattern, how), text, start, end, concurrent=False)
+        match, spent = _timed(attempt)
+        if spent > _FREE_MATCH_S and (spent := _timed(attempt)[1]) > _FREE_MATCH_S:  # once may be garbage collection
             machine.spend(int(spent * _STEPS_PER_SECOND))
         machine.spend_on_elements(16 + (match.end() if match else len(text)) - start)
         return match
@@ -68,6 +66,14 @@ class Pattern(Native):
 
     def state(self) -> list[Any]:
         return []
+
+
+def _timed(attempt: Callable[..., Any]) -> tuple[Any, float]:
+    began = time.thread_time()
+    try:
+        return attempt(timeout=_LONGEST_MATCH_S), time.thread_time() - began
+    except (TimeoutError, MemoryError):
+        raise OutOfBudget("a regular expression takes too long") from None
 
 
 class Matcher(Native):
