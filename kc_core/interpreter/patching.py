@@ -30,6 +30,9 @@ _HOLD_STATEMENTS = frozenset({"block", "constructor_body", "switch_block_stateme
 def is_statement(node: Node) -> bool:
     if node.kind == ";":
         return node.field is not None or bool(node.parent and node.parent.kind in _HOLD_STATEMENTS)
+    arm = node.parent
+    if node.kind == "expression_statement" and arm and arm.kind == "switch_rule":
+        return not is_switch_value(list(arm.ancestors())[1])  # or it is the arm's value
     return node.kind in STATEMENT_RULES and not is_switch_value(node)
 
 
@@ -38,6 +41,9 @@ def is_expression(typed: TypedTree, node: Node) -> bool:
     if node not in typed.types or (node.kind not in EXPRESSION_RULES and node not in typed.constants):
         return False
     if node.field in ("name", "field", "constructor") or node.kind == "super" or typed.named_class(node):
+        return False
+    variable = typed.variable(node)
+    if (variable and variable.declaration is node) or (node.parent and node.parent.kind == "record_pattern"):
         return False
     outer = node
     while outer.parent and outer.parent.kind == "parenthesized_expression":
