@@ -45,6 +45,10 @@ class Compilation:
         return method
 
     @cached_property
+    def has_main(self) -> bool:
+        return self.unit.has_main
+
+    @cached_property
     def entry(self) -> Routine:
         return self.classes.routine(self.method)
 
@@ -59,21 +63,20 @@ class Compilation:
 
     @cached_property
     def first_frame(self) -> Code:
-        """Begins the entry method's frame, in a run that has just started."""
+        """Puts any object before the entry method's arguments, in a run that has just started."""
         cls, initialise = self.classes.program_class(self.method.owner), self.classes.initialise
         constructors = cls.symbol.constructors
         if self.method.is_static:
-            return (lambda f: initialise(cls) or []) if cls.has_static_code else lambda f: []
+            return (lambda arguments: initialise(cls) or arguments) if cls.has_static_code else list
         if not self.unit.is_whole and _needs_arguments(cls.symbol):
             create = blank_object(self.classes, cls)
         elif not (cls.defaults or cls.parent or cls.has_static_code or cls.has_instance_code or _written(constructors)):
-            stateless = Instance(cls, [])
-            return lambda f: [stateless]
+            return [Instance(cls, [])].__add__  # it has no state, so one object serves every run
         elif plain := next((constructor for constructor in constructors if not constructor.parameter_types), None):
             create = construction(self.classes, plain, [], None)
         else:
             return abstaining(f"{cls.simple_name} has no constructor without parameters", cls.symbol.node)
-        return lambda f: [create(f)]
+        return lambda arguments: [create([]), *arguments]
 
     def invoker(self, method: MethodSymbol) -> Callable[..., Any]:
         if method not in self._invokers:

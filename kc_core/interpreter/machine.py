@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from kc_core.interpreter.arithmetic import WRAPS
 from kc_core.interpreter.stops import OutOfBudget, Thrown
 from kc_core.interpreter.values import Class, Function, Throwable
 from kc_core.interpreter.world import NO_WORLD, Event, ReadKind, World
 from kc_core.java.literals import from_code_units, to_code_units
 from kc_core.java.syntax import Node
+from kc_core.java.types import INT, LONG
 
 Frame = list[Any]
 Code = Callable[[Frame], Any]
@@ -62,7 +64,7 @@ class Machine:
         *("bodies", "classes", "depth", "statics", "node"),
         *("fuel", "granted", "limit", "watched"),
         *("world", "state", "output", "room", "position", "lines_read", "read_past_input", "transcript"),
-        *("stacks", "overflowed"),
+        *("stacks", "overflowed", "wraps"),
     )
     classes: Classes
 
@@ -72,6 +74,7 @@ class Machine:
         self.node: Node | None = None  # the call of the library that is running
         self.state: dict[str, Any] = {}  # the library's own, such as buffered input; emptied before each run
         self.output: list[str] = []
+        self.wraps = {whole: self._noting_overflow(WRAPS[whole]) for whole in (INT, LONG)}
         self.start(DEFAULT_STEPS, DEFAULT_STEPS)
 
     def start(self, steps: int, first_portion: int, world: World = NO_WORLD) -> None:
@@ -121,7 +124,7 @@ class Machine:
         """For elements that shift along a list, which is as quick as copying text and takes no memory."""
         self.spend(count // CHARACTERS_PER_STEP)
 
-    def noting_overflow(self, wrap: Callable[[int], int]) -> Callable[[int], int]:
+    def _noting_overflow(self, wrap: Callable[[int], int]) -> Callable[[int], int]:
         def wrapped(number: int) -> int:
             result = wrap(number)
             if result != number:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from kc_core.interpreter.compilation import Compilation
@@ -28,12 +29,14 @@ _HOLD_STATEMENTS = frozenset({"block", "constructor_body", "switch_block_stateme
 
 
 def is_statement(node: Node) -> bool:
+    if node.kind not in STATEMENT_RULES:
+        return False
     if node.kind == ";":
         return node.field is not None or bool(node.parent and node.parent.kind in _HOLD_STATEMENTS)
     arm = node.parent
     if node.kind == "expression_statement" and arm and arm.kind == "switch_rule":
         return not is_switch_value(list(arm.ancestors())[1])  # or it is the arm's value
-    return node.kind in STATEMENT_RULES and not is_switch_value(node)
+    return not is_switch_value(node)
 
 
 def is_expression(typed: TypedTree, node: Node) -> bool:
@@ -73,6 +76,8 @@ class Site:
     def compile(self, fragment: Node, type: Type | None = None) -> Code:
         """An expression as a `type` (by default the hole's), or a statement. Flow is not checked."""
         wanted = None if fragment.parent is None or is_statement(fragment) else type or self.type
+        if wanted and fragment.kind == "identifier" and (read := self._locals.get((fragment.text, wanted))):
+            return read
         typed = self._compilation.typed.fragment(fragment, self.node, None if wanted is VOID else wanted)
         if typed.errors:
             raise WouldNotCompile(typed.errors[0].sentence)
@@ -81,27 +86,31 @@ class Site:
         for jump in fragment.walk() if wanted is None else ():
             if jump.kind in ("break_statement", "continue_statement"):
                 jump_target(jump, chain(jump.ancestors(), self.node.ancestors()))
-        return _Fragment(self._compilation, self.method, typed).compile(fragment, wanted)
+        return self._fragments.compile(fragment, typed, wanted)
+
+    @cached_property
+    def _locals(self) -> dict[tuple[str, Type], Code]:
+        """The commonest fragments need no typing, unless a lambda or a class would have to capture them."""
+        if any(above.kind == "lambda_expression" for above in self.node.ancestors()) or self.method.owner.outer:
+            return {}
+        found = self._compilation.typed.variables_at(self.node).values()
+        return {(v.name, v.type): itemgetter(self.method.slot(v.name)) for v in found if v.kind != "field"}
+
+    @cached_property
+    def _fragments(self) -> _Fragment:
+        return _Fragment(self._compilation.classes, self.method)
 
 
 class _Fragment(Compiler):
-    def __init__(self, compilation: Compilation, routine: Routine, typed: TypedTree) -> None:
-        super().__init__(compilation.classes, routine)
-        self.typed = typed
-        self._declares = False
+    _declares = False
 
-    def compile(self, fragment: Node, wanted: Type | None) -> Code:
+    def compile(self, fragment: Node, typed: TypedTree, wanted: Type | None) -> Code:
+        self.typed, self._declares = typed, False
         if wanted is None:
             code = self.statement(fragment)
         else:
             code = effect(self, fragment) if wanted is VOID else self.value_as(fragment, wanted).code
-        routine = self.routine
-
-        def with_room(f: Frame) -> Any:
-            f += [UNSET] * (routine.size - len(f))  # a frame that was kept from an earlier run is too short
-            return code(f)
-
-        return with_room if self._declares or self.typed.functions else code
+        return _with_room(self.routine, code) if self._declares or typed.functions else code
 
     def declare(self, name: Node) -> int:
         self._declares = True
@@ -112,6 +121,14 @@ class _Fragment(Compiler):
 
     def in_place_of(self, unsupported: Unsupported, node: Node) -> Code:
         raise unsupported
+
+
+def _with_room(routine: Routine, code: Code) -> Code:
+    def run(f: Frame) -> Any:
+        f += [UNSET] * (routine.size - len(f))  # a frame that was kept from an earlier run is too short
+        return code(f)
+
+    return run
 
 
 class _Patching(Compiler):

@@ -67,6 +67,8 @@ def compile_unit(unit: Unit) -> Program:
 class Program:
     """Every run starts from fresh static fields. A program and those made from it belong to one thread at a time."""
 
+    _records = False  # whether each run must begin with `_start`
+
     def __init__(self, compilation: Compilation, bodies: Bodies, holes: Mapping[Node, Site]) -> None:
         self.unit = compilation.unit
         self.machine = compilation.machine
@@ -124,14 +126,18 @@ class Program:
     def returns(self, arguments: list[Any], expected: Any, steps: int) -> bool:
         """Whether the entry method gives a result that is `==` to `expected`, all as running values.
 
-        This is the repair search's inner loop, so it makes no Outcome.
+        This is the repair search's inner loop, so it makes no Outcome, and resets only what the last run touched.
         """
-        self._start(steps, steps if steps <= _CHEAPER_THAN_WATCHING else _UNWATCHED_STEPS, NO_WORLD)
-        compilation = self._compilation
+        machine, compilation, bodies = self.machine, self._compilation, self._bodies
+        if machine.statics or machine.state or machine.output or machine.world is not NO_WORLD or self._records:
+            self._start(steps, steps, NO_WORLD)
+        machine.bodies, machine.limit = bodies, steps
+        machine.fuel = machine.granted = steps if steps <= _CHEAPER_THAN_WATCHING else _UNWATCHED_STEPS
+        machine.watched = machine.stacks = 0
         entry = compilation.entry
         try:
-            body = self._bodies.get(entry, entry.body)
-            return body(compilation.first_frame(arguments) + arguments + entry.blanks) == expected  # type: ignore[no-any-return]
+            body = bodies.get(entry, entry.body)
+            return body(compilation.first_frame(arguments) + entry.blanks) == expected  # type: ignore[no-any-return]
         except _STOPS:
             return False
 
@@ -158,7 +164,7 @@ class Program:
             printed = "".join(machine.output)
             outcome.printed = printed if printed.isascii() else from_code_units(printed)
         outcome.read_past_input, outcome.overflowed = machine.read_past_input, machine.overflowed
-        outcome.transcript = machine.transcript or ()
+        outcome.transcript, machine.transcript = machine.transcript or (), None
         return outcome
 
     def invoker(self, method: MethodSymbol) -> Callable[..., Any]:
@@ -222,19 +228,21 @@ class Program:
             raise Abstained("there is no method to run")
         entry = self._compilation.entry
         body = self._bodies.get(entry, entry.body)
-        result = body(self._compilation.first_frame(arguments) + arguments + entry.blanks)
+        result = body(self._compilation.first_frame(arguments) + entry.blanks)
         if result is None or type(result) is Jump:
             return without_value(result, self.method.returns is VOID)
         return result
 
     def _main(self, machine: Machine) -> None:
-        if not self.unit.has_main:
+        if not self._compilation.has_main:
             raise Abstained("the program has no main method")
         self._enter([array_class("String")() for _ in self.method.parameter_types])
 
 
 class Traced(Program):
     """`reached` and `branches` hold the latest run's nodes, and the values of its conditions."""
+
+    _records = True
 
     def __init__(self, compilation: Compilation, coverage: Coverage) -> None:
         super().__init__(compilation, coverage.bodies, {})
@@ -248,6 +256,8 @@ class Traced(Program):
 
 
 class Recorded(Program):
+    _records = True
+
     def __init__(self, compilation: Compilation, recorder: Recorder) -> None:
         super().__init__(compilation, recorder.bodies, {})
         self._recorder = recorder

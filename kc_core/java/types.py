@@ -16,7 +16,10 @@ class Type:
     `arguments` are a class's type arguments (none if raw), an array's element type, or a wildcard's bound.
     """
 
-    __slots__ = ("_made_by", "arguments", "bounds", "has_unknown", "has_variable", "kind", "name")
+    __slots__ = (
+        *("_made_by", "arguments", "bounds", "kind", "name"),
+        *("has_unknown", "has_variable", "is_array", "is_erased", "is_primitive"),
+    )
 
     def __init__(self, kind: Kind, name: str, arguments: tuple[Type, ...] = (), made_by: str = "") -> None:
         self.kind = kind
@@ -25,6 +28,9 @@ class Type:
         self.bounds: tuple[Type, ...] = ()  # a variable's; set after it is made, since they may mention it
         self.has_unknown: bool = kind == "unknown" or any(argument.has_unknown for argument in arguments)
         self.has_variable: bool = kind == "variable" or any(argument.has_variable for argument in arguments)
+        self.is_array = kind == "array"
+        self.is_primitive = kind == "primitive"
+        self.is_erased: bool = arguments[0].is_erased if self.is_array else not arguments and kind != "variable"
         self._made_by = made_by
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
@@ -47,28 +53,20 @@ class Type:
         return self.arguments[0]
 
     @property
-    def is_array(self) -> bool:
-        return self.kind == "array"
-
-    @property
-    def is_primitive(self) -> bool:
-        return self.kind == "primitive"
-
-    @property
     def is_reference(self) -> bool:
         return self.kind in ("class", "array", "variable", "null")
 
     @property
     def erasure(self) -> Type:
+        if self.is_erased:
+            return self
         if self.kind == "class":
-            return class_type(self.name) if self.arguments else self
+            return class_type(self.name)
         if self.kind == "array":
             return array_of(self.element.erasure)
         if self.kind == "variable":
             return self.bounds[0].erasure if self.bounds else OBJECT
-        if self.kind == "wildcard":
-            return self.arguments[0].erasure if self.name == "extends" else OBJECT
-        return self
+        return self.arguments[0].erasure if self.name == "extends" else OBJECT
 
 
 @cache

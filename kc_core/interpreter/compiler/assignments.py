@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal
 
-from kc_core.interpreter.arithmetic import to_int
 from kc_core.interpreter.compiler.arrays import bad_subscript, store_check, subscript
 from kc_core.interpreter.compiler.context import Context, known
-from kc_core.interpreter.compiler.operands import Operand, constant, convert, local, unbox
+from kc_core.interpreter.compiler.operands import INLINE, Operand, constant, convert, local, unbox
 from kc_core.interpreter.compiler.operators import operate
 from kc_core.interpreter.compiler.strings import concatenate
 from kc_core.interpreter.compiler.variables import before_static, field_place, static_field
@@ -30,7 +29,7 @@ def assignment(context: Context, node: Node, is_statement: bool = False) -> Oper
     java_type = context.type_of(target)
     gives: Gives = "nothing" if is_statement else "new"
     if not symbol:
-        return Operand(_store(context, target, context.value_as(right, java_type).code, gives), java_type)
+        return Operand(_store(context, target, context.value_as(right, java_type), gives), java_type)
 
     def change(old: Operand) -> Operand:
         operand = context.expression(right)
@@ -45,10 +44,9 @@ def update(context: Context, node: Node, is_statement: bool = False) -> Operand:
     first, second = node.children
     is_prefix = first.kind in ("++", "--")
     symbol, target = (first.kind[0], unwrap(second)) if is_prefix else (second.kind[0], unwrap(first))
-    java_type, variable = context.type_of(target), context.typed.variable(target)
-    if is_statement and java_type is INT and variable and variable.kind != "field":
-        slot, step = context.routine.slot(variable.name), 1 if symbol == "+" else -1
-        wrap = context.machine.noting_overflow(to_int)
+    java_type = context.type_of(target)
+    if is_statement and (counter := counter_of(context, node)):
+        (slot, step), wrap = counter, context.machine.wraps[INT]
 
         def count(f: Frame) -> None:
             n = f[slot] + step
@@ -62,11 +60,26 @@ def update(context: Context, node: Node, is_statement: bool = False) -> Operand:
     return Operand(code, java_type)
 
 
-def store_local(slot: int, code: Code) -> Code:
+def store_local(slot: int, operand: Operand) -> Code:
+    code, value = operand.code, operand.value
+
+    def store_constant(f: Frame) -> None:
+        f[slot] = value
+
     def store(f: Frame) -> None:
         f[slot] = code(f)
 
-    return store
+    return store_constant if operand.slot == INLINE else store
+
+
+def counter_of(context: Context, node: Node) -> tuple[int, int] | None:
+    """The slot and the step, if this is `++` or `--` on a local `int`."""
+    if node.kind != "update_expression":
+        return None
+    variable = context.typed.variable(unwrap(node.named[0]))
+    if variable is None or variable.kind == "field" or variable.type is not INT:
+        return None
+    return context.routine.slot(variable.name), 1 if any(child.kind == "++" for child in node.children) else -1
 
 
 def _combined(machine: Machine, symbol: str, old: Operand, operand: Operand, node: Node) -> Operand:
@@ -77,8 +90,8 @@ def _combined(machine: Machine, symbol: str, old: Operand, operand: Operand, nod
     return convert(convert(operate(machine, symbol, a, b, node), unboxed(old.type), node), old.type, node)
 
 
-def _store(context: Context, target: Node, code: Code, gives: Gives) -> Code:
-    is_statement = gives == "nothing"
+def _store(context: Context, target: Node, operand: Operand, gives: Gives) -> Code:
+    code, is_statement = operand.code, gives == "nothing"
     if target.kind == "array_access":
         array, index = subscript(context, target)
         array_code, index_code, array_slot, index_slot = array.code, index.code, array.slot, index.slot
@@ -98,7 +111,7 @@ def _store(context: Context, target: Node, code: Code, gives: Gives) -> Code:
         return store_element
     variable = known(context.typed.variable(target), target)
     if variable.kind != "field":
-        return _store_variable(context.routine.slot(variable.name), code, gives)
+        return _store_variable(context.routine.slot(variable.name), operand, gives)
     if variable.is_static:
         return _store_static(context, target, variable, code, gives)
     holder, slot = field_place(context, target, variable)
@@ -115,13 +128,15 @@ def _store(context: Context, target: Node, code: Code, gives: Gives) -> Code:
     return store_field
 
 
-def _store_variable(slot: int, code: Code, gives: Gives) -> Code:
+def _store_variable(slot: int, operand: Operand, gives: Gives) -> Code:
+    code = operand.code
+
     def store(f: Frame) -> Any:
         old = f[slot]
         new = f[slot] = code(f)
         return new if gives == "new" else old
 
-    return store_local(slot, code) if gives == "nothing" else store
+    return store_local(slot, operand) if gives == "nothing" else store
 
 
 def _store_static(context: Context, target: Node, field: VariableSymbol, code: Code, gives: Gives) -> Code:
@@ -145,7 +160,7 @@ def _change(context: Context, target: Node, java_type: Type, change: Change, giv
     variable = None if target.kind == "array_access" else known(context.typed.variable(target), target)
     if variable and variable.kind != "field":
         slot = context.routine.slot(variable.name)
-        return _store_variable(slot, change(local(slot, java_type)).code, gives)
+        return _store_variable(slot, change(local(slot, java_type)), gives)
     if variable and variable.is_static:
         code = change(Operand(static_field(context, target, variable), java_type)).code
         return _store_static(context, target, variable, code, gives)

@@ -51,9 +51,11 @@ class Compiler(Context):
     """What is not supported becomes code that abstains when it is reached."""
 
     def expression(self, node: Node) -> Operand:
-        value = self.constant(node)
-        if value is not None:
-            return constant(value, self.typed.type_of(node))
+        typed = self.typed
+        if operand := self.locals.get(typed.variables.get(node)):
+            return operand
+        if node in typed.constants and (value := self.constant(node)) is not None:
+            return constant(value, typed.types[node])
         try:
             return EXPRESSION_RULES.get(node.kind, _unsupported)(self, node)
         except Unsupported as unsupported:

@@ -10,10 +10,11 @@ from kc_core.interpreter.compiler.operands import Operand, convert
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Routine
 from kc_core.interpreter.stops import Abstained
+from kc_core.java.declared import VariableSymbol
 from kc_core.java.literals import Constant
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
-from kc_core.java.types import Type
+from kc_core.java.types import UNKNOWN, Type
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class Context(ABC):
         self.machine = classes.machine
         self.routine = routine
         self.typed = routine.typed
+        self.locals: dict[VariableSymbol | None, Operand] = {}  # those of the routine's own that have been read
 
     @abstractmethod
     def expression(self, node: Node) -> Operand: ...
@@ -36,14 +38,17 @@ class Context(ABC):
 
     def value(self, node: Node) -> Operand:
         """An expression as its surroundings receive it."""
-        return convert(self.expression(node), self.typed.converted(node), node)
+        operand, wanted = self.expression(node), self.typed.conversions.get(node)
+        return operand if wanted is None or wanted is operand.type else convert(operand, wanted, node)
 
     def value_as(self, node: Node, java_type: Type) -> Operand:
-        return convert(self.expression(node), java_type, node)
+        operand = self.expression(node)
+        return operand if operand.type is java_type else convert(operand, java_type, node)
 
     def type_of(self, node: Node) -> Type:
         """Erased."""
-        found = self.typed.type_of(node).erasure
+        found = self.typed.types.get(node, UNKNOWN)
+        found = found if found.is_erased else found.erasure
         if found.has_unknown:
             raise Unsupported(f"the type of {' '.join(node.text.split())[:60]} is not known", node)
         return found

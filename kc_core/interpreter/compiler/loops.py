@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kc_core.interpreter.callbacks import iterate
+from kc_core.interpreter.compiler.assignments import counter_of
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.endless import Watch
 from kc_core.interpreter.compiler.operands import convert, local
@@ -14,7 +15,7 @@ from kc_core.interpreter.routines import steps_for
 from kc_core.interpreter.signals import BREAK, CONTINUE, Jump
 from kc_core.interpreter.stops import Interrupted, OutOfBudget, null_pointer
 from kc_core.java.syntax import Node
-from kc_core.java.types import OBJECT, Type
+from kc_core.java.types import INT, OBJECT, Type
 
 
 def while_statement(context: Context, node: Node) -> Code:
@@ -33,7 +34,10 @@ def for_statement(context: Context, node: Node) -> Code:
     ]
     test = node.get("condition")
     holds = condition(context, test) if test else _always
-    advance = sequence([effect(context, update) for update in node.all("update")])
+    updates = node.all("update")
+    if len(updates) == 1 and context.is_plain(updates[0]) and (counter := counter_of(context, updates[0])):
+        return _loop(context, node, sequence(starts), holds, holds, None, counter)
+    advance = sequence([effect(context, update) for update in updates])
     return _loop(context, node, sequence(starts), holds, holds, None if advance is do_nothing else advance)
 
 
@@ -89,7 +93,17 @@ def _continues(loop: Node) -> tuple[Jump, ...]:
     return ()
 
 
-def _loop(context: Context, node: Node, start: Code | None, enters: Code, holds: Code, advance: Code | None) -> Code:
+def _loop(
+    context: Context,
+    node: Node,
+    start: Code | None,
+    enters: Code,
+    holds: Code,
+    advance: Code | None,
+    counter: tuple[int, int] = (0, 0),
+) -> Code:
+    """A `counter`, which is a slot and a step, advances without a call."""
+    (slot, step), wrap = counter, context.machine.wraps[INT]
     body, machine, continues = context.statement(node["body"]), context.machine, _continues(node)
     watch, cost = None if context.is_patched(node) else Watch(node, context), steps_for(node)
 
@@ -108,7 +122,10 @@ def _loop(context: Context, node: Node, start: Code | None, enters: Code, holds:
                 signal = body(f)
                 if signal is not None and signal is not CONTINUE and (not continues or signal not in continues):
                     return None if signal is BREAK else signal
-                if advance:
+                if step:
+                    n = f[slot] + step
+                    f[slot] = n if -0x3FFFFFFF < n < 0x3FFFFFFF else wrap(n)
+                elif advance:
                     advance(f)
                 if not holds(f):
                     return None

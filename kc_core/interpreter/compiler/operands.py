@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -16,12 +17,14 @@ from kc_core.java.types import BOXES, FLOAT, UNBOXES, Type, unboxed
 
 COMPUTED = -1
 INLINE = -2
+LENGTH = -3
 
 
 class Operand:
     """`type` is erased.
 
-    `slot` lets an operator skip calling `code`: it is a local variable's place in the frame, or INLINE to use `value`.
+    `slot` lets an operator skip calling `code`. It is a local variable's place in the frame, INLINE to use `value`, or
+    LENGTH where it is the length of the local variable whose slot is `value`.
     """
 
     __slots__ = ("code", "slot", "type", "value")
@@ -37,6 +40,7 @@ def constant(value: Any, java_type: Type) -> Operand:
     return Operand(lambda f: value, java_type, INLINE, value)
 
 
+@cache
 def local(slot: int, java_type: Type) -> Operand:
     return Operand(itemgetter(slot), java_type, slot)
 
@@ -82,6 +86,18 @@ def unbox(operand: Operand, node: Node | None) -> Operand:
         return plain(value) if plain else value
 
     return Operand(unboxing, primitive)
+
+
+def new_frame(operands: Sequence[Operand]) -> Callable[[Frame], Frame]:
+    codes = [operand.code for operand in operands]
+    if len(codes) > 3:
+        return lambda f: [code(f) for code in codes]
+    if not codes:
+        return lambda f: []
+    a, b, c = codes[0], codes[len(codes) > 1], codes[-1]
+    if len(codes) == 1:
+        return lambda f: [a(f)]
+    return (lambda f: [a(f), b(f)]) if len(codes) == 2 else lambda f: [a(f), b(f), c(f)]
 
 
 def _retyped(operand: Operand, java_type: Type) -> Operand:

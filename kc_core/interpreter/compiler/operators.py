@@ -12,7 +12,7 @@ from typing import Any
 from kc_core.interpreter import arithmetic
 from kc_core.interpreter.callbacks import same_string
 from kc_core.interpreter.compiler.context import Context
-from kc_core.interpreter.compiler.operands import INLINE, Operand, convert, mapped, unbox
+from kc_core.interpreter.compiler.operands import INLINE, LENGTH, Operand, convert, mapped, unbox
 from kc_core.interpreter.compiler.strings import concatenation
 from kc_core.interpreter.machine import Code, Frame, Machine
 from kc_core.interpreter.signals import UNSET
@@ -21,6 +21,7 @@ from kc_core.java.syntax import Node
 from kc_core.java.types import BOOLEAN, DOUBLE, FLOATING, INT, LONG, NULL, STRING
 
 _Shapes = dict[str, Callable[[Any, Any], Code]]
+_WrappingShapes = dict[str, Callable[[Any, Any, Callable[[int], int]], Code]]
 
 _SLOT_WITH_CONSTANT: _Shapes = {
     "<": lambda a, b: lambda f: f[a] < b,
@@ -63,10 +64,20 @@ _CODE_WITH_CODE: _Shapes = {
     "!=": lambda a, b: lambda f: a(f) != b(f),
 }
 # 0x3FFFFFFF is the largest number that Python compares on its fast path; past it `wrap` sees to any overflow.
-_WHOLE_ARITHMETIC: dict[str, Callable[[Code, Code, Callable[[int], int]], Code]] = {
+_WHOLE_ARITHMETIC: _WrappingShapes = {
     "+": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := a(f) + b(f)) < 0x3FFFFFFF else wrap(n),
     "-": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := a(f) - b(f)) < 0x3FFFFFFF else wrap(n),
     "*": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := a(f) * b(f)) < 0x3FFFFFFF else wrap(n),
+}
+_SLOT_ARITHMETIC: _WrappingShapes = {
+    "+": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := f[a] + b(f)) < 0x3FFFFFFF else wrap(n),
+    "-": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := f[a] - b(f)) < 0x3FFFFFFF else wrap(n),
+    "*": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := f[a] * b(f)) < 0x3FFFFFFF else wrap(n),
+}
+_SLOTS_ARITHMETIC: _WrappingShapes = {
+    "+": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := f[a] + f[b]) < 0x3FFFFFFF else wrap(n),
+    "-": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := f[a] - f[b]) < 0x3FFFFFFF else wrap(n),
+    "*": lambda a, b, wrap: lambda f: n if -0x3FFFFFFF < (n := f[a] * f[b]) < 0x3FFFFFFF else wrap(n),
 }
 _WHOLE_BY_POSITIVE_CONSTANT: _Shapes = {
     "/": lambda a, b: lambda f: n // b if (n := a(f)) >= 0 else -(-n // b),
@@ -84,9 +95,11 @@ _CACHED_BY_VALUE_OF = range(-128, 128)
 def binary(context: Context, node: Node) -> Operand:
     left, sign, right = node.children
     symbol = sign.kind
-    if symbol == "+" and context.type_of(node) is STRING:
+    if symbol == "+" and context.typed.types.get(node) is STRING:
         return concatenation(context, node)
     a, b = context.value(left), context.value(right)
+    if a.type.is_primitive and b.type.is_primitive:
+        return operate(context.machine, symbol, a, b, node)
     if symbol in ("==", "!=") and not a.type.is_primitive and not b.type.is_primitive:
         return Operand(_identical(a, b, symbol == "==", node), BOOLEAN)
     return operate(context.machine, symbol, unbox(a, node), unbox(b, node), node)
@@ -115,7 +128,7 @@ def unary(context: Context, node: Node) -> Operand:
         return operand
     if symbol == "~" or java_type in FLOATING:
         return mapped(operator.invert if symbol == "~" else operator.neg, operand, java_type)
-    wrap = context.machine.noting_overflow(arithmetic.WRAPS[java_type])
+    wrap = context.machine.wraps[java_type]
     return Operand(lambda f: wrap(-code(f)), java_type)
 
 
@@ -133,6 +146,9 @@ def _compare(symbol: str, left: Operand, right: Operand) -> Code:
         return _CODE_WITH_CONSTANT[symbol](left.code, right.value)
     if left.slot >= 0 and right.slot >= 0:
         return _SLOT_WITH_SLOT[symbol](left.slot, right.slot)
+    if left.slot >= 0 and right.slot == LENGTH and symbol == "<":
+        index, sequence, failing = left.slot, right.value, right.code
+        return lambda f: f[index] < (failing(f) if (held := f[sequence]) is None else len(held))
     if left.slot >= 0:
         return _SLOT_WITH_CODE[symbol](left.slot, right.code)
     return _CODE_WITH_CODE[symbol](left.code, right.code)
@@ -141,7 +157,7 @@ def _compare(symbol: str, left: Operand, right: Operand) -> Code:
 def _calculate(machine: Machine, symbol: str, left: Operand, right: Operand, node: Node) -> Code:
     a, b, java_type = left.code, right.code, left.type
     if java_type is INT or java_type is LONG:
-        wrap = machine.noting_overflow(arithmetic.WRAPS[java_type])
+        wrap = machine.wraps[java_type]
         if right.slot == INLINE:
             if symbol in ("+", "-"):
                 slot, step = left.slot, right.value if symbol == "+" else -right.value
@@ -151,6 +167,10 @@ def _calculate(machine: Machine, symbol: str, left: Operand, right: Operand, nod
             if symbol in _WHOLE_BY_POSITIVE_CONSTANT and right.value > 0:
                 return _WHOLE_BY_POSITIVE_CONSTANT[symbol](a, right.value)
         if symbol in _WHOLE_ARITHMETIC:
+            if left.slot >= 0 and right.slot >= 0:
+                return _SLOTS_ARITHMETIC[symbol](left.slot, right.slot, wrap)
+            if left.slot >= 0:
+                return _SLOT_ARITHMETIC[symbol](left.slot, b, wrap)
             return _WHOLE_ARITHMETIC[symbol](a, b, wrap)
     if java_type is DOUBLE and symbol in _DOUBLE_ARITHMETIC:
         return _DOUBLE_ARITHMETIC[symbol](a, b)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from kc_core.interpreter.arithmetic import to_int
 from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.compiler.calls import invocation_of
 from kc_core.interpreter.compiler.context import Context, known
@@ -26,7 +25,7 @@ def cast(context: Context, node: Node) -> Operand:
 def cast_to(context: Context, operand: Operand, target: Type, node: Node) -> Operand:
     source = operand.type
     if source is LONG and target is INT and operand.slot != INLINE:
-        return mapped(context.machine.noting_overflow(to_int), operand, INT)
+        return mapped(context.machine.wraps[INT], operand, INT)
     if unboxed(source).is_primitive or context.routine.typed.hierarchy.is_subtype(source, target):
         return convert(operand, target, node)
     code, key, classes = operand.code, type_key(boxed(target)), context.classes

@@ -7,12 +7,12 @@ from typing import Any
 
 from kc_core.interpreter.compiler import assignments
 from kc_core.interpreter.compiler.context import Context
-from kc_core.interpreter.compiler.operands import Operand
+from kc_core.interpreter.compiler.operands import INLINE, Operand, constant
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.signals import BREAK, CONTINUE, NOTHING, UNSET, Jump
 from kc_core.interpreter.stops import null_pointer
 from kc_core.java.syntax import Node
-from kc_core.java.types import BOOLEAN, VOID
+from kc_core.java.types import BOOLEAN, OBJECT, VOID
 
 
 def do_nothing(f: Frame) -> None:
@@ -23,6 +23,9 @@ def sequence(codes: Sequence[Code]) -> Code:
     codes = [code for code in codes if code is not do_nothing]
     if len(codes) < 2:
         return codes[0] if codes else do_nothing
+    if len(codes) == 3:
+        one, two, three = codes
+        return lambda f: three(f) if (signal := one(f)) is None and (signal := two(f)) is None else signal
     if len(codes) == 2:
         first, second = codes
         return lambda f: second(f) if (signal := first(f)) is None else signal
@@ -74,10 +77,10 @@ def initialisation(context: Context, declarator: Node) -> Code:
     name, value = declarator["name"], declarator.get("value")
     slot = context.declare(name)
     if value is None:
-        return assignments.store_local(slot, lambda f: UNSET)
+        return assignments.store_local(slot, constant(UNSET, OBJECT))
     variable = context.typed.variable(name)
     initial = context.value_as(value, variable.type) if variable else context.value(value)  # `_` is no variable
-    return assignments.store_local(slot, initial.code)
+    return assignments.store_local(slot, initial)
 
 
 def condition(context: Context, node: Node) -> Code:
@@ -96,7 +99,7 @@ def if_statement(context: Context, node: Node) -> Code:
 def hand_up(result: Operand) -> Code:
     """A value as the signal of a `return` or `yield`."""
     code = result.code
-    if result.type.is_primitive or result.value is not None:
+    if result.type.is_primitive or (result.slot == INLINE and result.value is not None):
         return code
     return lambda f: NOTHING if (value := code(f)) is None else value
 

@@ -85,3 +85,15 @@ def char_at(string: Operand, index: Operand, node: Node) -> Operand:
         raise out_of_range("StringIndexOutOfBoundsException", at, len(text), node)
 
     return Operand(character, CHAR)
+
+
+def string_equals(string: Operand, literal: str, node: Node) -> Operand:
+    code = string.code
+
+    def equals(f: Frame) -> bool:
+        text: str | None = code(f)
+        if text is None:
+            raise null_pointer(node)
+        return text == literal
+
+    return Operand(equals, BOOLEAN)

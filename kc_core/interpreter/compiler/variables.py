@@ -7,7 +7,7 @@ from typing import Any
 from kc_core.interpreter import natives
 from kc_core.interpreter.classes import class_key, library_runtime_class, type_key
 from kc_core.interpreter.compiler.context import Context, known
-from kc_core.interpreter.compiler.operands import Operand, constant, local
+from kc_core.interpreter.compiler.operands import LENGTH, Operand, constant, local
 from kc_core.interpreter.library import CLASSES
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Routine
@@ -71,7 +71,10 @@ def identifier(context: Context, node: Node) -> Operand:
         if declarer and declarer is not context.routine:
             frame, slot = enclosing_frame(context, declarer, node), declarer.slot(variable.name)
             return Operand(lambda f: frame(f)[slot], java_type)
-    return local(context.routine.slot(variable.name), java_type)
+    operand = local(context.routine.slot(variable.name), java_type)
+    if variable.constant is None:
+        context.locals[variable] = operand
+    return operand
 
 
 def field_access(context: Context, node: Node) -> Operand:
@@ -95,7 +98,7 @@ def length_of(sequence: Operand, node: Node) -> Operand:
         except TypeError:
             raise null_pointer(node) from None
 
-    return Operand(length, INT)
+    return Operand(length, INT, LENGTH, slot) if slot >= 0 else Operand(length, INT)
 
 
 def field_place(context: Context, node: Node, field: VariableSymbol) -> tuple[Operand, int]:

@@ -117,7 +117,10 @@ class TypedProject(TypedTree):
 
     def _scope_at(self, node: Node) -> Scope | None:
         scopes = self._resolver.scopes
-        return next((scopes[above] for above in (node, *node.ancestors()) if above in scopes), None)
+        above: Node | None = node
+        while above and above not in scopes:
+            above = above.parent
+        return scopes[above] if above else None
 
 
 def _detached(scope: Scope, typed: TypedTree) -> Scope:
