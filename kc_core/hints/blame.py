@@ -54,10 +54,10 @@ def blame(unit: Unit, fixed: Edited, likeliest: Sequence[int], failures: Iterato
     # Next best is a case that goes wrong in just the same way after all the other edits, but not after this one too.
     others = {n: _compiling(unit, edits, n, keep=False) for n in likeliest}
     for failure in seen:
-        symptom = failure.result.describe()
-        if _symptom(failure.case, fixed) != symptom:
+        before = failure.result.describe()
+        if symptom(failure.case, fixed) != before:
             for number, edited in others.items():
-                if len(likeliest) == 1 or (edited and _symptom(failure.case, edited) == symptom):
+                if len(likeliest) == 1 or (edited and symptom(failure.case, edited) == before):
                     return Blame(number, failure, True)
     return Blame(likeliest[0], seen[0], False)
 
@@ -71,5 +71,5 @@ def _compiling(unit: Unit, edits: Edits, number: int, keep: bool) -> Edited | No
     return None
 
 
-def _symptom(case: Case, edited: Edited) -> str:
+def symptom(case: Case, edited: Edited) -> str:
     return case.check(edited.program, steps_for(case)).describe()

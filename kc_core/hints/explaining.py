@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from kc_core.hints import findings
-from kc_core.hints.blame import blame, failures_of, telling_edits
+from kc_core.hints.blame import blame, failures_of, symptom, telling_edits
 from kc_core.hints.findings import Change, Finding
-from kc_core.hints.fixing import Diagnosis, Fixer
+from kc_core.hints.fixing import Fixer
 from kc_core.hints.places import subject
 from kc_core.hints.repair.acceptance import compiled
 from kc_core.hints.repair.slicing import stop_in
@@ -21,7 +21,7 @@ from kc_core.interpreter.program import Program, compile_unit
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.model import Model
-from kc_core.problems.case import Source, Suite
+from kc_core.problems.case import Result, Source, Suite
 from kc_core.problems.grading import Failure, first_failure
 
 
@@ -40,11 +40,15 @@ class Explainer:
         checkpoint: Callable[[], None],
     ) -> Finding:
         diagnosis = self._fixer.diagnose(unit, program, suite, failure, problem_key, checkpoint)
-        if diagnosis.change:
-            finding, failure = self._with_change(unit, diagnosis, diagnosis.change), diagnosis.failure
+        change = diagnosis.change if diagnosis.is_offered else None
+        if change:
+            failure, places = diagnosis.failure, telling_edits(unit, change.edits)
+            finding = findings.from_change(self._model, unit, change, places, _rule_remark(unit, change, failure))
         else:
-            finding, failure = self._by_rule(unit, program, suite, failure) or (self._guess(unit, diagnosis), failure)
-        change = diagnosis.change
+            finding, failure = self._by_rule(unit, program, suite, failure) or (
+                self._guess(unit, failure.result, diagnosis.places),
+                failure,
+            )
         has_values = finding.is_sure and not (change and (change.adds_statement or change.kind in REARRANGEMENTS))
         fixed = compile_unit(change.fixed) if change else None
         return replace(
@@ -56,11 +60,6 @@ class Explainer:
             is_beyond_course=_is_missed_by_course(program, suite, failure),
             is_by_tests=suite.source is Source.TESTS,
         )
-
-    def _with_change(self, unit: Unit, diagnosis: Diagnosis, change: Change) -> Finding:
-        remark = _rule_remark(unit, change) if diagnosis.is_shown else ""
-        finding = findings.from_change(self._model, unit, change, telling_edits(unit, change.edits), remark)
-        return replace(finding, offers_change=diagnosis.is_offered)
 
     def _by_rule(self, unit: Unit, program: Program, suite: Suite, first: Failure) -> tuple[Finding, Failure] | None:
         """A violation, with a failing case that is seen to be about it. Its edits alone are no checked fix."""
@@ -75,15 +74,14 @@ class Explainer:
                     return finding, blamed.failure
         return None
 
-    def _guess(self, unit: Unit, diagnosis: Diagnosis) -> Finding:
-        result = diagnosis.failure.result
+    def _guess(self, unit: Unit, result: Result, places: dict[Node, float]) -> Finding:
         if result.missing:  # the example says all that there is to say
             return findings.from_suspicion(self._model, unit, (*result.suspects, unit.entry)[0], "")
         if stopped := stop_in(unit, result):
             node = subject(stopped.get("condition") or stopped)
             return findings.from_suspicion(self._model, unit, node, "It happens here.", is_sure=True)
         totals: dict[Node, float] = {}
-        for place, probability in diagnosis.places.items():
+        for place, probability in places.items():
             totals[subject(place)] = totals.get(subject(place), 0) + probability
         fallback = result.suspects[0] if result.suspects else subject(unit.entry["body"])
         node = max(totals, key=totals.__getitem__, default=fallback)
@@ -95,12 +93,15 @@ def _is_missed_by_course(program: Program, suite: Suite, failure: Failure) -> bo
     return failure.case in missed and first_failure(program, [c for c in suite.cases if c not in missed]) is None
 
 
-def _rule_remark(unit: Unit, change: Change) -> str:
-    """The words of a rule whose own edits do what the change does at its main place."""
-    main = change.edits[change.main]
+def _rule_remark(unit: Unit, change: Change, failure: Failure) -> str:
+    """The words of a rule that the main edit answers, if the rule's own edits bear on the example too."""
+    start, end = change.edits[change.main].span
     for violation in violations_in(unit):
-        if any(edit.span.start <= main.span.end and main.span.start <= edit.span.end for edit in violation.edits):
-            remaining = (other.remark for other in violations_in(change.fixed))
-            if violation.remark not in remaining or change.source == "rule":
-                return violation.remark
+        if not any(edit.span.start <= end and start <= edit.span.end for edit in violation.edits):
+            continue
+        edited = compiled(unit, violation.edits)
+        if not edited or symptom(failure.case, edited) == failure.result.describe():
+            continue
+        if change.source == "rule" or all(other.remark != violation.remark for other in violations_in(change.fixed)):
+            return violation.remark
     return ""

@@ -32,7 +32,6 @@ class Diagnosis:
     places: dict[Node, float]  # the probability of the fault at each
     change: Change | None = None
     is_offered: bool = True  # False for a repair that is too large and cannot be split into steps
-    is_shown: bool = False  # running the failure has shown that the change's main edit bears on it
 
 
 class Fixer:
@@ -70,17 +69,18 @@ class Fixer:
                 self._paths.popitem(last=False)
         likeliest = telling_edits(unit, edited.edits)
         if repair:
-            links = [repair.link_of(edit) for edit in edited.edits]
+            links = [repair.links_of(edit)[-1] for edit in edited.edits]
             likeliest.sort(key=lambda number: (links[number].patch.traits.kind != "rule", links[number].surprise))
         blamed = blame(unit, edited, likeliest, failures_of(program, suite, failure))
         kind = _kind(unit, program, edited.edits[blamed.edit], repair) if repair else ""
         change = Change(unit, edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0))
-        return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)), blamed.is_shown)
+        return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)))
 
 
 def _kind(unit: Unit, program: Program, edit: TextEdit, repair: Repair) -> str:
     """The VAE gets the credit only for an edit that it proposed and that no plain mutation would have made."""
-    kind = repair.link_of(edit).patch.traits.kind
-    if kind in REARRANGEMENTS and len(repair.path) > 1:
-        return ""  # its words would describe only a part of the fix
+    links = repair.links_of(edit)
+    kind = links[0].patch.traits.kind
+    if len(links) > 1 or (kind in REARRANGEMENTS and len(repair.path) > 1):
+        return ""  # its words would describe only a part of the change
     return "replacement" if kind == "vae" and is_one_mutation(unit, program, edit) else kind

@@ -28,7 +28,8 @@ def values_at(program: Program, case: Case, span: Span, fixed: Program | None) -
         if parting in visits:
             step, when = parting, "When it first goes wrong here,"
     told = [pair for pair in step.values if _is_news(step, *pair)][:_MOST_VALUES]
-    if not told:
+    given = next((dict(call.values) for call in steps if call.kind == "call"), {})
+    if not told or (step.kind != "test" and all(given.get(name) == value for name, value in told)):
         return None
     verb = "becomes" if step.kind == "run" else "is"
     *front, last = (f"{name} {verb} {value}" for name, value in told)

@@ -49,11 +49,14 @@ class Repair:
     is_small: bool  # else it is offered in steps
     work: float  # spent before the search had any repair as small
 
-    def link_of(self, edit: TextEdit) -> Link:
-        """The patch that first changed the code where the edit is."""
-        start, end = edit.span
-        touching = (link for link in self.path if any(e.span.start <= end and start <= e.span.end for e in link.edits))
-        return next(touching, self.path[0])
+    def links_of(self, edit: TextEdit) -> list[Link]:
+        """The patches that made an edit of the fix, in order; at least one."""
+        (start, end), earlier, links = edit.span, set[TextEdit](), []
+        for link in self.path:
+            if any(new.span.start <= end and start <= new.span.end for new in set(link.edits) - earlier):
+                links.append(link)
+            earlier = set(link.edits)
+        return links or [self.path[0]]
 
 
 @dataclass(frozen=True)

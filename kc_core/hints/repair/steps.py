@@ -45,7 +45,7 @@ def _states(unit: Unit, goal: Edited, repair: Repair) -> list[Edits]:
 def _retreats(unit: Unit, state: Edited, repair: Repair) -> Iterator[Edited | None]:
     """The state with a little less done: first without what the search added last."""
     edits, allowance = state.edits, small_fix_tokens(unit)
-    latest_first = sorted(range(len(edits)), key=lambda n: (-repair.path.index(repair.link_of(edits[n])), -n))
+    latest_first = sorted(range(len(edits)), key=lambda n: (-repair.path.index(repair.links_of(edits[n])[0]), -n))
     for number in latest_first:
         if len(words(edits[number].text)) > allowance:
             for node in reversed(list(_new_nodes(state, number))):
