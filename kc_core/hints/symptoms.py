@@ -37,7 +37,7 @@ def failing_condition(program: Program, suite: Suite, shown: Case, names: Sequen
     if not passing or len(failing) < (2 if suite.is_exhaustive else _FEWEST_CASES):
         return None
     enough = _EXPLAINED * len(failing)
-    common = [c for c in _conditions(shown.example.arguments, names) if sum(map(c.holds, failing)) >= enough]
+    common = [c for c in _conditions(shown.example.arguments, failing, names) if sum(map(c.holds, failing)) >= enough]
     for condition in (*common, *(_both(*pair) for pair in combinations(common, 2))):
         if not any(map(condition.holds, passing)) and sum(map(condition.holds, failing)) >= enough:
             further = (case for case, arguments in _calls(suite.confirmations) if condition.holds(arguments))
@@ -56,23 +56,25 @@ def _is_odd(case: CallCase) -> bool:
     return _ODD.search(repr(case.example.arguments)) is not None
 
 
-def _conditions(shown: Arguments, names: Sequence[str]) -> list[_Condition]:
+def _conditions(shown: Arguments, failing: Sequence[Arguments], names: Sequence[str]) -> list[_Condition]:
     """Those that the shown arguments meet, the plainest first."""
-    found = [c for at, name in enumerate(names) for c in _of_one(at, name, shown[at])]
+    found = [c for at, name in enumerate(names) for c in _of_one(at, name, shown[at], [call[at] for call in failing])]
     for first, second in combinations(range(len(names)), 2):
         if type(shown[first]) is type(shown[second]) and not isinstance(shown[first], bool | type(None)):
             found += _of_two(first, second, names, isinstance(shown[first], int | float))
     return [condition for condition in found if condition.holds(shown)]
 
 
-def _of_one(at: int, name: str, value: Any) -> Iterator[_Condition]:
+def _of_one(at: int, name: str, value: Any, failing: Sequence[Any]) -> Iterator[_Condition]:
     if isinstance(value, bool):
         yield _Condition(f"{name} is {str(value).lower()}", lambda call: call[at] is value)
     elif isinstance(value, int):
         yield _Condition(f"{name} is {value}", lambda call: call[at] == value)
         yield _Condition(f"{name} is negative", lambda call: call[at] < 0)
-        yield _Condition(f"{name} is {value} or more", lambda call: call[at] >= value)
-        yield _Condition(f"{name} is {value} or less", lambda call: call[at] <= value)
+        least, most = min(failing), max(failing)
+        yield _Condition(f"{name} is {least} or more", lambda call: call[at] >= least)
+        yield _Condition(f"{name} is {most} or less", lambda call: call[at] <= most)
+        yield _Condition(f"{name} is from {least} to {most}", lambda call: least <= call[at] <= most)
         yield _Condition(f"{name} is {'odd' if value % 2 else 'even'}", lambda call: call[at] % 2 == value % 2)
     elif isinstance(value, str | list):
         size = len(value)
