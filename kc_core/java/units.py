@@ -97,7 +97,7 @@ class Unit:
         mains = [method for method in self.methods if _is_main(method)] if self.is_whole else []
         return max(mains, key=lambda main: len(parameters_of(main))) if mains else self.methods[0]
 
-    @property
+    @cached_property
     def has_main(self) -> bool:
         return bool(self.methods) and _is_main(self.entry)
 

@@ -13,7 +13,7 @@ from kc_core.java.syntax import Node
 from kc_core.problems.console.output import Line, is_number, is_word, lines_of, prints_literal, tokens_of
 from kc_core.problems.console.wording import Wording, is_prompt, split_line
 
-FEWEST_FOR_LABELS = 6  # authors; fewer may agree on a label's words by chance
+FEWEST_FOR_LABELS = 8  # authors; fewer may agree on a label's words by chance
 FEWEST_FOR_EXACT = 10
 _MOST_TEMPLATES = 60
 _USUALLY = 0.8
@@ -64,12 +64,15 @@ def agreed_wording(outputs: Sequence[Output], inputs: Sequence[Input], fewest: i
     takes_input = any(given.typed or given.files for given in inputs)
     drawn = _drawn(outputs[0], takes_input)
     templates = _templates(outputs, drawn, fewest)
+    beside_values = _labels_of_values(outputs[0], drawn)
     optional = []
     for word in sorted({word for template in templates for word in template.split()}):
         series = [[count[word] for count in own] for own in counts]
         usual = [Counter(column).most_common(1)[0][0] for column in zip(*series, strict=True)]
         is_agreed = all(_mostly_same(own, usual) for own in series)
-        is_label = takes_input and authors < FEWEST_FOR_LABELS and _is_label(word, templates, usual)
+        is_label = (
+            takes_input and authors < FEWEST_FOR_LABELS and (word in beside_values or _is_label(word, templates, usual))
+        )
         if not is_agreed or is_label:
             optional.append(word)
     texts = [
@@ -84,6 +87,15 @@ def agreed_wording(outputs: Sequence[Output], inputs: Sequence[Input], fewest: i
 def _is_label(word: str, templates: Sequence[str], counts: Sequence[int]) -> bool:
     """It does not tell one outcome from another."""
     return len(set(counts)) == 1 or (len(templates) > 1 and all(word in text.split() for text in templates))
+
+
+def _labels_of_values(output: Output, drawn: str) -> set[str]:
+    """Where only one kind of line that comes and goes has a value, the value shows it, whatever its words."""
+    lines = [[split_line(line, output.literals, drawn) for line in own] for own in output.results.values()]
+    counts = [Counter(frozenset(words) for words, _ in own) for own in lines]
+    varying = {kind for own in counts for kind in own if len({other[kind] for other in counts}) > 1}
+    bare = {frozenset(words) for own in lines for words, values in own if not values}
+    return set().union(*varying - bare) - set().union(*bare) if len(varying - bare) == 1 else set()
 
 
 def _mostly_same(own: Sequence[object], usual: Sequence[object]) -> bool:

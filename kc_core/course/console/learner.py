@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from random import Random
 
 from msgspec.structs import replace
 
 from kc_core.course.console.agreement import Output, agreed_wording
+from kc_core.course.console.choice import Agreed, choose_sessions
 from kc_core.course.console.samples import varied
 from kc_core.course.console.typist import STEPS, Input, Typist
 from kc_core.course.evidence import Compiled, Evidence, compile_distinct, count_authors
-from kc_core.course.mutants import mutants
-from kc_core.course.oracle import FEWEST_TO_OUTVOTE, Candidate, MajorityOracle
-from kc_core.course.selection import Selection, fault_of, in_turn
+from kc_core.course.oracle import Candidate, MajorityOracle
 from kc_core.errors import KcError
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.world import World
-from kc_core.java.syntax import Node
 from kc_core.problems.console.output import literal_tokens, tokens_of
 from kc_core.problems.console.sessions import Console, Session, SessionCase
 from kc_core.problems.console.wording import Wording
@@ -28,31 +25,17 @@ from kc_core.problems.console.wording import Wording
 MOST_SOLUTIONS = 40
 COMPARED_SOLUTIONS = 12  # whose wording is compared
 TYPISTS = 4
-INPUTS = 200
-TRIES = 600
-MUTATED_SOLUTIONS = 3
-MUTANTS = 120
+INPUTS = 150
+TRIES = 450
 MOST_FAILING = 100
-FEWEST_SESSIONS = 24
-MOST_SESSIONS = 80
-MOST_CONFIRMATIONS = 100
-MOST_DOUBTFUL = 6
 LONGEST_OUTPUT = 1500
 LEAST_AGREED = 0.1  # of the ordinary inputs; below that, the solutions are not solving one problem
 
 _NOT_AN_ANSWER = re.compile(r"NaN|Infinity|214748364[78]|922337203685477580[78]|\bnull\b|\ufffd")
 
-Branch = tuple[int, Node, bool]  # the solution's number, a condition, and its value
-
 
 class LeftAlone(KcError):
     """Why a problem gets no sessions, worded to follow its name."""
-
-
-@dataclass(frozen=True)
-class _Agreed:
-    given: Input
-    candidate: Candidate[Session]
 
 
 def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
@@ -79,7 +62,7 @@ def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
     prompts = Counter(word for output in outputs for word in output.prompts for _ in range(output.weight))
     shared = tuple(sorted(word for word, authors in prompts.items() if authors >= evidence.fewest_authors))
     failing = _with_main(compile_distinct(evidence.failing)[0])[:MOST_FAILING]
-    return replace(_chosen(agreed, wording, oracle, failing, random), prompts=shared)
+    return replace(choose_sessions(agreed, wording, oracle, failing, random), prompts=shared)
 
 
 def _with_main(code: Sequence[Compiled]) -> list[Compiled]:
@@ -207,70 +190,18 @@ def _session(given: Input, printed: str) -> Session:
     return Session(given.typed, printed, dict(given.files))
 
 
-def _agreed(given: Input, outputs: Sequence[Output], wording: Wording, oracle: MajorityOracle) -> _Agreed | None:
+def _agreed(given: Input, outputs: Sequence[Output], wording: Wording, oracle: MajorityOracle) -> Agreed | None:
     for text in _texts(given, outputs, wording)[:2]:
         case = SessionCase(_session(given, text), wording)
         if not _NOT_AN_ANSWER.search(text) and oracle.agrees(case):
-            return _Agreed(given, Candidate(case.session, case, 2000 + 40 * case.size))
+            return Agreed(given, Candidate(case.session, case, 300 + 20 * case.size))
     return None
 
 
-def _tests_anything(agreed: Sequence[_Agreed], wording: Wording) -> bool:
+def _tests_anything(agreed: Sequence[Agreed], wording: Wording) -> bool:
     sessions = [each.candidate.example for each in agreed]
     tokens = [token for session in sessions for line in session.printed.splitlines() for token in tokens_of(line)]
     required = sum(len(wording.required(line)) for session in sessions for line in session.printed.splitlines())
     if not any(session.size for session in sessions):
         return 2 * required >= sum(token[0].isalnum() for token in tokens) and required > 0
     return required > 0 or len({session.typed.count("\n") for session in sessions}) > 1
-
-
-def _chosen(
-    agreed: Sequence[_Agreed], wording: Wording, oracle: MajorityOracle, failing: Sequence[Compiled], random: Random
-) -> Console:
-    """Ordinary input on which all agree comes first. Any other must expose a fault that nothing else does."""
-    paths = _paths(oracle.solutions[:MUTATED_SOLUTIONS], agreed)
-    ordinary = [each.candidate for each in agreed if not each.given.is_odd]
-    usual = set().union(*(paths[candidate] for candidate in ordinary))
-    unanimous = [candidate for candidate in ordinary if not oracle.dissent(candidate.case)]
-    disputed = [candidate for candidate in ordinary if oracle.dissent(candidate.case)]
-    odd = [each.candidate for each in agreed if each.given.is_odd]
-    # An odd input is part of the problem if the solutions have a branch for it, or if many of them agree on it.
-    provided_for = [
-        c for c in odd if 2 * len({at for at, _, _ in paths[c] - usual}) > min(MUTATED_SOLUTIONS, len(oracle.solutions))
-    ]
-    odd = [candidate for candidate in odd if not oracle.dissent(candidate.case)]
-    further = [*disputed, *provided_for, *(odd if oracle.authors >= FEWEST_TO_OUTVOTE else ())]
-
-    # Where many solutions dissent somewhere, the input has conditions that are not known, and each example is a risk.
-    dissenters = {solution for candidate in disputed for solution in oracle.dissenters(candidate.case)}
-    has_conditions = len(dissenters) > max(2, len(oracle.solutions) // 4)
-    faults = [fault_of(wrong, STEPS) for wrong in failing] + mutants(
-        oracle.solutions[:MUTATED_SOLUTIONS], random, MUTANTS
-    )
-    selection: Selection[Session] = Selection(MOST_SESSIONS)
-    hidden = selection.expose(faults, unanimous or disputed)
-    if not has_conditions:
-        selection.fill(in_turn(unanimous, paths.__getitem__), FEWEST_SESSIONS)
-        hidden = selection.expose(hidden, further)
-    doubtful: Selection[Session] = Selection(MOST_DOUBTFUL)
-    doubtful.expose(hidden, [candidate for candidate in odd if candidate not in selection.chosen])
-    more = [candidate for candidate in in_turn(unanimous, paths.__getitem__) if candidate not in selection.chosen]
-
-    def in_order(chosen: Container[Candidate[Session]]) -> tuple[Session, ...]:
-        return tuple(each.candidate.example for each in agreed if each.candidate in chosen)
-
-    confirmations = in_order(set(more[:MOST_CONFIRMATIONS]))
-    return Console(wording, in_order(selection.chosen), confirmations, in_order(doubtful.chosen))
-
-
-def _paths(solutions: Sequence[Compiled], agreed: Sequence[_Agreed]) -> dict[Candidate[Session], frozenset[Branch]]:
-    """The branches that each session takes in each solution."""
-    traced = [solution.program.traced() for solution in solutions]
-    paths = {}
-    for each in agreed:
-        taken: set[Branch] = set()
-        for at, program in enumerate(traced):
-            program.run_main(each.given.world, STEPS)
-            taken.update((at, node, truth) for node, truth in program.branches)
-        paths[each.candidate] = frozenset(taken)
-    return paths

@@ -9,6 +9,7 @@ from random import Random
 from kc_core.course.console.formats import Format, Kind
 
 FILE_NAME = "data.txt"
+MISSING_FILE = "missing.txt"
 
 # Unlikely in a prompt, and of many lengths and initials.
 _WORDS = ("Ivy", "Omar", "Priya", "Mateus", "Natalia", "Bo", "Wolfgang", "kiwi", "fig", "mango", "avocado", "lavender")
@@ -46,7 +47,7 @@ class Values:
         self.scale = random.choices(list(_SCALES), list(_SCALES.values()))[0]
         self._words = random.sample(_WORDS, random.choice((2, 4, 8)))
         self._numbers: list[int] = []
-        self.is_odd = False  # a number that nothing in the solution asks for is not positive
+        self.is_odd = False  # a file is missing, or a number that nothing asks for is not positive
 
     def text(self, wanted: Format, kind: Kind | None = None, seen: Sequence[float] = ()) -> str:
         """`seen` are the numbers that the assignment's samples have in this place."""
@@ -58,7 +59,9 @@ class Values:
         if kind is Kind.BOOLEAN:
             return self._random.choice(("true", "false"))
         if kind is Kind.FILE_NAME:
-            return FILE_NAME if self._random.random() < 0.9 else "missing.txt"
+            is_missing = self._random.random() < 0.05
+            self.is_odd |= is_missing
+            return MISSING_FILE if is_missing else FILE_NAME
         word = self._random.choice(self._words)
         if wanted.pieces and self._random.random() < 0.5:
             cut = self._random.choice((0, 1, len(word)))

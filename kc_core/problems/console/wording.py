@@ -49,11 +49,13 @@ class Wording(msgspec.Struct, frozen=True, dict=True, omit_defaults=True):
         return all(any(self.matches(expected, got) for got in tokens) for expected in required)
 
     def template_of(self, words: Iterable[str]) -> str | None:
-        """The kind of result that a line with these fixed words is, if any."""
+        """The kind of result that a line with these fixed words is, if any, told by the words that count."""
         own = set(words)
         likeness = {text: len(own & other) / len(own | other) for text, other in self._word_sets.items()}
         best = max(likeness, key=likeness.__getitem__, default=None)
-        return best if best and likeness[best] >= _ALIKE else None
+        if best is None or likeness[best] < _ALIKE:
+            return None
+        return " ".join(word for word in best.split() if word not in self.optional)
 
     @cached_property
     def _word_sets(self) -> dict[str, frozenset[str]]:
@@ -95,7 +97,7 @@ class Expected:
                 templates[template] += 1
                 if templates[template] > self._templates[template]:
                     return line
-            elif words and self.wording.allows_remarks:
+            elif words and template is None and self.wording.allows_remarks:
                 continue
             values += len(found)
             computed += sum(not (words and value in self._typed) for value in found)  # a sentence may repeat the input
