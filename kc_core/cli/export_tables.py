@@ -9,7 +9,6 @@ from functools import lru_cache
 from kc_core.cli.attempts_table import ROSTER_HEADINGS, roster_cells
 from kc_core.cli.findings import Findings
 from kc_core.errors import KcError
-from kc_core.java.positions import Lines
 from kc_core.mastery.attempts import Attempt, Standing
 from kc_core.presentation.legend import REMOVED
 from kc_core.terminal import printable
@@ -18,6 +17,7 @@ Rows = Iterator[Sequence[str | int | float | None]]
 
 # A spreadsheet in a European locale also starts a new cell at a semicolon.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
+_FAULT_HEADINGS = "KC", "Topic", "Mistake", "File", "Line", "Wrong", "Corrected", "Example"
 _DATASHOP_HEADINGS = (
     *("Row", "Anon Student Id", "Problem Hierarchy", "Problem Name", "Problem View", "Step Name"),
     *("Step Start Time", "First Transaction Time", "Correct Transaction Time", "Step End Time"),
@@ -97,21 +97,9 @@ def _datashop(findings: Findings) -> Rows:
 
 def _mistakes(findings: Findings) -> Rows:
     """A row for each failed attempt. `Basis` says why its fault is believed, or why there is none."""
-    yield (
-        "SubjectID",
-        "ProblemID",
-        "Attempt",
-        "KC",
-        "Topic",
-        "Mistake",
-        "Line",
-        "Wrong",
-        "Corrected",
-        "Example",
-        "Basis",
-    )
-    for name in findings.analysis.students:
-        for attempt in findings.analysis.students[name].attempts:
+    yield "SubjectID", "ProblemID", "Attempt", *_FAULT_HEADINGS, "Basis"
+    for name, student in findings.analysis.students.items():
+        for attempt in student.attempts:
             if attempt.passed is False:
                 yield name, attempt.submission.problem, attempt.submission.attempt, *_blame(attempt, findings)
 
@@ -119,20 +107,12 @@ def _mistakes(findings: Findings) -> Rows:
 def _blame(attempt: Attempt, findings: Findings) -> Sequence[str | int | None]:
     fault = attempt.fault
     if fault is None:
-        return [*[None] * 7, "nothing is sure" if attempt.standing is Standing.EVIDENCE else attempt.standing]
+        why = "nothing is sure" if attempt.standing is Standing.EVIDENCE else attempt.standing
+        return [*[None] * len(_FAULT_HEADINGS), why]
     kc = None if fault.kc is None else findings.kcs.get(fault.kc)
-    line = Lines(attempt.submission.code).position(fault.span.start)[0] + 1
+    named = (kc.name, kc.topic) if kc else (None, None)
     corrected = REMOVED if fault.corrected == "" else fault.corrected
-    return (
-        kc.name if kc else None,
-        kc.topic if kc else None,
-        fault.mistake,
-        line,
-        fault.wrong,
-        corrected,
-        fault.example,
-        fault.basis,
-    )
+    return *named, fault.mistake, *attempt.place_of(fault.span), fault.wrong, corrected, fault.example, fault.basis
 
 
 def _time_of(attempt: Attempt | None) -> str:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from kc_core.exports.submissions import Submission
+from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
 
 
@@ -73,6 +74,16 @@ class Attempt(Struct, frozen=True):
     def at_fault(self) -> tuple[int, ...]:
         """The KC that a failing attempt counts against, if any."""
         return () if self.fault is None or self.fault.kc is None else (self.fault.kc,)
+
+    def place_of(self, span: Span) -> tuple[str, int]:
+        """The file in which a span of the submission's code starts, and the line there, from 1."""
+        submission, start = self.submission, span.start
+        own = [(name, text) for name, text in submission.files if name not in submission.starter]
+        for name, text in own or [("", submission.code)]:
+            if start <= len(text):
+                return name, Lines(text).position(start)[0] + 1
+            start -= len(text) + 1
+        return "", 1
 
     @property
     def is_try(self) -> bool:

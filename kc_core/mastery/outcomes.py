@@ -11,7 +11,7 @@ from kc_core.problems.grading import grade
 def outcome_of(unit: Unit, problem: Problem) -> tuple[Standing, bool | None, float | None]:
     """How it counts, whether it passes the examples, and the share of them that it does."""
     try:
-        graded = grade(compile_unit(unit), problem.suite)
+        graded = grade(compile_unit(unit), problem.suite_for(unit))
     except WouldNotCompile:
         return Standing.BROKEN, False, 0.0
     except Unsupported:

@@ -39,6 +39,7 @@ def test_mistakes_has_a_row_for_each_failed_attempt():
         "SubjectID": "Ada",
         "ProblemID": "atLeast",
         "Attempt": "2",
+        "File": "",
         "Line": "3",
         "KC": "comparing with a bound",
         "Topic": found.kcs.get(1).topic,

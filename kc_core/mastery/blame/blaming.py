@@ -30,7 +30,7 @@ from kc_core.mastery.blame.naming import ENDLESS, name_crash, name_mistake
 from kc_core.mastery.blame.quoting import quote, quote_mended, stretch_to_show
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem
-from kc_core.problems.case import Verdict
+from kc_core.problems.case import Suite, Verdict
 from kc_core.problems.grading import Failure, first_failure, grade
 
 _CONFIRMATIONS = 48  # run beside the problem's cases, which can be too few to tell a fix from a fluke
@@ -59,15 +59,15 @@ def blame_history(
     """For each of a student's units in order, given with whether it passed."""
     if all(passed for _, passed in history):
         return [None] * len(history)
-    return _Blamer(model, problem).blame(history)
+    return _Blamer(model, problem, problem.suite_for(history[-1][0])).blame(history)
 
 
 class _Blamer:
-    def __init__(self, model: Model, problem: Problem) -> None:
+    def __init__(self, model: Model, problem: Problem, suite: Suite) -> None:
         self._fixer = Fixer(model)
         self._problem = problem
         self._unfixable: Version | None = None  # the last on which the search failed
-        self._suite = suite = problem.suite
+        self._suite = suite
         spread = suite.confirmations[:: 1 + len(suite.confirmations) // _CONFIRMATIONS]
         self._cases = sorted([*suite.cases, *spread], key=lambda case: case.size)
 

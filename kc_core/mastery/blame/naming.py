@@ -18,6 +18,8 @@ _CRASHES = {
     "ArrayIndexOutOfBoundsException": "read past the end of an array",
     "ConcurrentModificationException": "change a collection while looping over it",
     "IndexOutOfBoundsException": "read past the end of a list",
+    "InputMismatchException": "read input as the wrong type",
+    "NoSuchElementException": "read more input than there is",
     "NullPointerException": "use a value that is null",
     "NumberFormatException": "read a number from text that is not one",
     "StackOverflowError": "recurse without end",
@@ -28,7 +30,7 @@ ENDLESS = "write a loop that never ends"
 
 
 def name_crash(exception: str) -> str:
-    return _CRASHES.get(exception, f"let a {exception} stop the program")
+    return _CRASHES.get(exception, f"crash with {exception}")
 
 
 def name_mistake(main: Change, together: Sequence[Change], changes: Sequence[Change], unit: Unit, mended: Unit) -> str:
