@@ -21,13 +21,16 @@ from kc_core.java.declared import ClassSymbol, MethodSymbol, VariableSymbol
 from kc_core.java.rejections import Unsupported
 from kc_core.java.syntax import Node
 from kc_core.java.types import OBJECT, is_immutable
-from kc_core.java.units import Unit
+from kc_core.java.units import Signature, Unit
+
+_NO_SIGNATURE = Signature("", (), "void")
 
 
 class Compilation:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.typed = unit.typed
+        self.signature = unit.signature if unit.methods else _NO_SIGNATURE
         self.kept = Kept()
         self.machine = Machine()
         self.machine.classes = self.classes = ClassTable(self.machine, self._compile)
@@ -47,10 +50,6 @@ class Compilation:
     @cached_property
     def has_main(self) -> bool:
         return self.unit.has_main
-
-    @cached_property
-    def entry(self) -> Routine:
-        return self.classes.routine(self.method)
 
     def _compile(self, routine: Routine) -> Code:
         return compile_body(Keeping(self.classes, routine, self.kept))

@@ -64,7 +64,7 @@ class Machine:
         *("bodies", "classes", "depth", "statics", "node"),
         *("fuel", "granted", "limit", "watched"),
         *("world", "state", "output", "room", "position", "lines_read", "read_past_input", "transcript"),
-        *("stacks", "overflowed", "wraps"),
+        *("overflowed", "wraps"),
     )
     classes: Classes
 
@@ -79,7 +79,7 @@ class Machine:
 
     def start(self, steps: int, first_portion: int, world: World = NO_WORLD) -> None:
         self.set_budget(steps, first_portion)
-        self.depth = self.stacks = self.position = self.lines_read = 0
+        self.depth = self.position = self.lines_read = 0
         self.world = world
         self.room = MAX_PRINTED
         self.read_past_input = self.overflowed = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from kc_core.interpreter.compilation import Compilation
@@ -13,7 +12,7 @@ from kc_core.interpreter.marshalling import SAME_INSIDE, export, importer
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.patching import Site, is_expression, is_statement, patched_bodies
 from kc_core.interpreter.recording import MOST_STEPS, Recorder, Step
-from kc_core.interpreter.routines import without_value
+from kc_core.interpreter.routines import Routine, without_value
 from kc_core.interpreter.shapes import Value
 from kc_core.interpreter.signals import Jump
 from kc_core.interpreter.stops import Abstained, Endless, Exited, Interrupted, NeedsSeed, OutOfBudget, Thrown
@@ -26,7 +25,7 @@ from kc_core.java.project import Project
 from kc_core.java.rejections import Rejected, Unsupported, WouldNotCompile
 from kc_core.java.syntax import Node
 from kc_core.java.types import VOID, Type, is_immutable
-from kc_core.java.units import Signature, Unit
+from kc_core.java.units import Unit
 
 __all__ = [
     "DEFAULT_STEPS",
@@ -67,19 +66,16 @@ def compile_unit(unit: Unit) -> Program:
 class Program:
     """Every run starts from fresh static fields. A program and those made from it belong to one thread at a time."""
 
-    _records = False  # whether each run must begin with `_start`
-
     def __init__(self, compilation: Compilation, bodies: Bodies, holes: Mapping[Node, Site]) -> None:
         self.unit = compilation.unit
+        self.signature = compilation.signature
         self.machine = compilation.machine
         self._compilation = compilation
         self._bodies = bodies
         self._holes = holes
         self._traced: Traced | None = None
-
-    @cached_property
-    def signature(self) -> Signature:
-        return self.unit.signature
+        self._records = type(self) is not Program  # so that each run must begin with `_start`
+        self._entrance: tuple[Routine, Code] | None = None
 
     @property
     def method(self) -> MethodSymbol:
@@ -128,16 +124,14 @@ class Program:
 
         This is the repair search's inner loop, so it makes no Outcome, and resets only what the last run touched.
         """
-        machine, compilation, bodies = self.machine, self._compilation, self._bodies
-        if machine.statics or machine.state or machine.output or machine.world is not NO_WORLD or self._records:
+        machine, bodies = self.machine, self._bodies
+        if machine.statics or machine.state or machine.output or self._records:
             self._start(steps, steps, NO_WORLD)
-        machine.bodies, machine.limit = bodies, steps
+        machine.bodies, machine.limit, machine.watched = bodies, steps, 0
         machine.fuel = machine.granted = steps if steps <= _CHEAPER_THAN_WATCHING else _UNWATCHED_STEPS
-        machine.watched = machine.stacks = 0
-        entry = compilation.entry
+        entry, first_frame = self._entrance or self._find_entrance()
         try:
-            body = bodies.get(entry, entry.body)
-            return body(compilation.first_frame(arguments) + entry.blanks) == expected  # type: ignore[no-any-return]
+            return bodies.get(entry, entry.body)(first_frame(arguments) + entry.blanks) == expected  # type: ignore[no-any-return]
         except _STOPS:
             return False
 
@@ -164,7 +158,8 @@ class Program:
             printed = "".join(machine.output)
             outcome.printed = printed if printed.isascii() else from_code_units(printed)
         outcome.read_past_input, outcome.overflowed = machine.read_past_input, machine.overflowed
-        outcome.transcript, machine.transcript = machine.transcript or (), None
+        outcome.transcript = machine.transcript or ()
+        machine.transcript, machine.world = None, NO_WORLD
         return outcome
 
     def invoker(self, method: MethodSymbol) -> Callable[..., Any]:
@@ -222,13 +217,16 @@ class Program:
         self.machine.bodies = self._bodies
         self.machine.start(steps, first_portion, world)
 
+    def _find_entrance(self) -> tuple[Routine, Code]:
+        self._entrance = self._compilation.classes.routine(self.method), self._compilation.first_frame
+        return self._entrance
+
     def _enter(self, arguments: list[Any]) -> Any:
         """The entry's own call costs no step."""
         if self.method.is_constructor:
             raise Abstained("there is no method to run")
-        entry = self._compilation.entry
-        body = self._bodies.get(entry, entry.body)
-        result = body(self._compilation.first_frame(arguments) + entry.blanks)
+        entry, first_frame = self._entrance or self._find_entrance()
+        result = self._bodies.get(entry, entry.body)(first_frame(arguments) + entry.blanks)
         if result is None or type(result) is Jump:
             return without_value(result, self.method.returns is VOID)
         return result
@@ -242,8 +240,6 @@ class Program:
 class Traced(Program):
     """`reached` and `branches` hold the latest run's nodes, and the values of its conditions."""
 
-    _records = True
-
     def __init__(self, compilation: Compilation, coverage: Coverage) -> None:
         super().__init__(compilation, coverage.bodies, {})
         self.reached, self.branches = coverage.reached, coverage.branches
@@ -256,8 +252,6 @@ class Traced(Program):
 
 
 class Recorded(Program):
-    _records = True
-
     def __init__(self, compilation: Compilation, recorder: Recorder) -> None:
         super().__init__(compilation, recorder.bodies, {})
         self._recorder = recorder

@@ -71,8 +71,8 @@ def _run_deep(machine: Machine, body: Code, frame: Frame, node: Node | None) -> 
         raise Thrown("StackOverflowError", node=node)
     if not is_stack_low():
         return body(frame)
-    machine.stacks += 1
-    if machine.stacks > _FREE_STACKS:
+    stacks = machine.state["stacks"] = machine.state.get("stacks", 0) + 1
+    if stacks > _FREE_STACKS:
         machine.spend(_STEPS_PER_STACK)
     return on_new_stack(body, frame)
 

@@ -31,6 +31,18 @@ def assignment(context: Context, node: Node, is_statement: bool = False) -> Oper
     if not symbol:
         return Operand(_store(context, target, context.value_as(right, java_type), gives), java_type)
 
+    variable = context.typed.variable(target)
+    is_total = symbol == "+" and java_type is INT and context.typed.type_of(right) is INT
+    if is_statement and is_total and variable and variable.kind != "field":
+        slot, wrap = context.routine.slot(variable.name), context.machine.wraps[INT]
+        code = context.expression(right).code
+
+        def add(f: Frame) -> None:
+            n = f[slot] + code(f)
+            f[slot] = n if -0x3FFFFFFF < n < 0x3FFFFFFF else wrap(n)
+
+        return Operand(add, INT)
+
     def change(old: Operand) -> Operand:
         operand = context.expression(right)
         if symbol == "+" and STRING in (old.type, operand.type):

@@ -16,15 +16,15 @@ from kc_core.java.syntax import Node
 from kc_core.java.types import BOXES, FLOAT, UNBOXES, Type, unboxed
 
 COMPUTED = -1
-INLINE = -2
-LENGTH = -3
+INLINE = -2  # `value` is the value
+LENGTH = -3  # of the local variable whose slot is `value`
+COMPARISON = -4  # `value` is an operator, a local variable's slot and a constant
 
 
 class Operand:
     """`type` is erased.
 
-    `slot` lets an operator skip calling `code`. It is a local variable's place in the frame, INLINE to use `value`, or
-    LENGTH where it is the length of the local variable whose slot is `value`.
+    `slot` lets an operator skip calling `code`. It is a local variable's place in the frame, or one of the above.
     """
 
     __slots__ = ("code", "slot", "type", "value")

@@ -7,6 +7,7 @@ from typing import Any
 
 from kc_core.interpreter.compiler import assignments
 from kc_core.interpreter.compiler.context import Context
+from kc_core.interpreter.compiler.fast_paths import branch
 from kc_core.interpreter.compiler.operands import INLINE, Operand, constant
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.signals import BREAK, CONTINUE, NOTHING, UNSET, Jump
@@ -89,11 +90,8 @@ def condition(context: Context, node: Node) -> Code:
 
 def if_statement(context: Context, node: Node) -> Code:
     children = node.children
-    holds, then = condition(context, children[1]), context.statement(children[2])
-    if len(children) == 3:
-        return lambda f: then(f) if holds(f) else None
-    otherwise = context.statement(children[4])
-    return lambda f: then(f) if holds(f) else otherwise(f)
+    otherwise = context.statement(children[4]) if len(children) > 3 else None
+    return branch(context.value_as(children[1], BOOLEAN), context.statement(children[2]), otherwise)
 
 
 def hand_up(result: Operand) -> Code:

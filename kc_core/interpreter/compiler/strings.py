@@ -37,10 +37,13 @@ def _is_link(context: Context, node: Node) -> bool:
 
 def concatenate(machine: Machine, parts: Sequence[Operand], node: Node) -> Operand:
     codes = [_as_text(machine, part, node) for part in parts]
+    first, rest = codes[0], codes[1:]
 
     def join(f: Frame) -> str:
-        text = ""
-        for code in codes:
+        text = first(f)
+        if text is None:
+            text = "null"
+        for code in rest:
             part = code(f)
             text += "null" if part is None else part
         if len(text) > CHARACTERS_PER_STEP:
@@ -54,7 +57,8 @@ def _as_text(machine: Machine, operand: Operand, node: Node) -> Code:
     if operand.type is STRING or (operand.slot == INLINE and operand.value is None):
         return operand.code
     if writer := _WRITERS.get(operand.type):
-        return mapped(writer, operand, STRING).code
+        slot = operand.slot
+        return (lambda f: writer(f[slot])) if slot >= 0 else mapped(writer, operand, STRING).code
     code = convert(operand, OBJECT, node).code
 
     def text(f: Frame) -> str:
