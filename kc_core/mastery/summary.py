@@ -196,7 +196,8 @@ def _blame_notes(attempts: Sequence[Attempt], is_checked: bool) -> list[str]:
     if conflicts := Counter(one.submission.problem for one in attempts if one.standing is Standing.CONFLICT):
         named = _named([f"{label} ({count:,})" for label, count in conflicts.most_common()])
         notes.append(
-            f"The export fails code that passes the model's examples, so one of the two is wrong, in: {named}."
+            f"The export fails code that passes the model's examples in: {named}. Either the examples miss a fault "
+            "or the course's tests ask for something else, so nothing is blamed there."
         )
     return notes
 

@@ -91,7 +91,7 @@ def test_failing_code_that_the_examples_pass_is_a_conflict_and_blames_nothing(ex
     analysis = with_newcomer(export, model, right.problem, (right.code, False))
     student = analysis.students["new"]
     assert (student.attempts[0].standing, student.attempts[0].fault, student.mastery) == (Standing.CONFLICT, None, {})
-    assert any(f"one of the two is wrong, in: {right.problem} (1)" in note for note in analysis.notes)
+    assert any(f"passes the model's examples in: {right.problem} (1)" in note for note in analysis.notes)
 
 
 def test_what_is_no_evidence_is_counted_aloud(export, model):

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from kc_core import api
 from kc_core.exports.submissions import Export, Submission
@@ -57,6 +58,13 @@ def test_a_student_who_never_passes_is_blamed_as_their_hint_would(model):
     assert (fault.basis, fault.mistake) == (Basis.CHECKED_FIX, "start a loop at the wrong position")
     assert fault.corrected == "for (int i = 0; i < values.length; i++)"
     assert fault.kc == api.hints(HEAD + body + " }", model)[0].kc.id
+
+
+def test_no_fix_is_sought_on_too_few_examples(model):
+    [problem] = model.problems
+    sparse = model.updated(Problems([replace(problem, examples=problem.examples[:5])]).to_files())
+    attempt = attempts(sparse, RIGHT.replace("n = 0", "n = 1"), passes=False)[0]
+    assert (attempt.standing, attempt.fault) == (Standing.EVIDENCE, None)
 
 
 def test_two_faults_are_blamed_one_after_the_other(model):

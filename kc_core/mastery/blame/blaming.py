@@ -37,6 +37,7 @@ _CONFIRMATIONS = 48  # run beside the problem's cases, which can be too few to t
 _QUICK_CASES = 3  # looked at on a small budget before the whole suite is
 _LATER_ATTEMPTS = 4  # failing ones, whose changes may still have mended something
 _SEARCH_AGAIN_AFTER = 12  # tokens changed since code for which no fix was found
+_LEAST_CASES = 10  # with fewer, a search finds some change that passes them by chance
 _PLAIN_SIZE = 12  # tokens; a larger fix in several statements may hide a simpler fault
 _SEARCH_SHARE, _SECOND_OPINION_SHARE = 0.06, 0.02  # of a hint's budget
 
@@ -128,6 +129,8 @@ class _Blamer:
 
     def _by_search(self, version: Version, most_tokens: float = inf) -> Blame | None:
         """The fix that the student's hint would give, with that hint's KC."""
+        if len(self._suite.strict) < _LEAST_CASES and not self._suite.is_exhaustive:
+            return None
         if self._unfixable and _distance(self._unfixable, version) < _SEARCH_AGAIN_AFTER:
             return None
         unit, key = version.unit, self._problem.key
