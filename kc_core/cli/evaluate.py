@@ -31,6 +31,7 @@ class Part(StrEnum):
     SANN_BY_SUBMISSION = "sann-by-submission"
     VAE = "vae"
     KCS = "kcs"
+    NAMES = "names"
     STABILITY = "stability"
     CURVES = "curves"
     AFM = "afm"

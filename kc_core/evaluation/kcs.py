@@ -54,19 +54,18 @@ def measure_curves(trial: Trial) -> Measured:
 
 
 def measure_stability(trial: Trial) -> Measured:
-    """Agreement with a second fit from the next seed, on the high-attention subtrees of held-out solutions."""
+    """Agreement with a second fit of every stage from the next seed, on the subtrees of held-out solutions."""
     seed, device, progress = trial.study.how_to_fit
-    second = fit_networks(trial.samples, trial.problems, trial.recipe, seed + 1, device, progress)
-    fits = (trial.model, trial.vae, trial.stages[1]), (second.model, second.vae, second.clusters)
+    second = fit_networks(trial.samples, trial.problems, trial.recipe, seed + 1, device, progress).model
     solutions = last_solutions(trial.test)
-    kcs, clusters = [], []
-    for model, vae, centres in fits:
-        kcs.append([model.kcs.of(node, one.sample.unit).id for one in solutions for node in one.reading.focus])
-        labels = (centres.nearest(vae.subtree_vectors(one.reading, one.sample.problem)) for one in solutions)
-        places = zip(solutions, labels, strict=True)
-        clusters.append([own[one.reading.table.positions[node]] for one, own in places for node in one.reading.focus])
-    agreement = {"of the KCs": kcs, "of the k-means clusters behind them": clusters}
-    return Measured({name: Cell(adjusted_rand_score(*pair) if solutions else None) for name, pair in agreement.items()})
+    cells = {}
+    for name, places in {
+        "every subtree": [(node, one.sample.unit) for one in solutions for node in one.reading.subtrees],
+        "high-attention subtrees": [(node, one.sample.unit) for one in solutions for node in one.reading.focus],
+    }.items():
+        labels = (model.kcs.unmerged_ids(places) for model in (trial.model, second))
+        cells[name] = Cell(adjusted_rand_score(*labels) if places else None)
+    return Measured(cells)
 
 
 def _curves(steps: Steps) -> list[Curve]:

@@ -6,6 +6,7 @@ import msgspec
 
 from kc_core.evaluation.afm import RIDGE, SHUFFLES
 from kc_core.evaluation.figures import draw_figures
+from kc_core.evaluation.kc_names import beyond_constructs
 from kc_core.evaluation.mastery import KEEPING_UP
 from kc_core.evaluation.study import Setup, Study
 from kc_core.evaluation.tables import Cells, Table, over_folds, transposed
@@ -19,6 +20,7 @@ _SIDE_BY_SIDE = {
     "sann-by-submission": ("SANN, split by submission", "A tenth of the training students' submissions is held out."),
     "vae": ("VAE", "On held-out students' solutions. Similarity is the share of tokens in common."),
     "kcs": ("Table 1: the KCs", "Over the training students' submissions."),
+    "names": ("The KCs against the constructs", "Over every subtree of held-out students' solutions."),
     "stability": ("Adjusted Rand index between two seeds", ""),
 }
 _AFM_FORMS = {
@@ -52,6 +54,8 @@ def write_results(study: Study, findings: Findings, not_available: Sequence[str]
         for part, (title, note) in _SIDE_BY_SIDE.items()
         if part in cells
     }
+    for recipe, folds in findings.get("names", {}).items():
+        tables["names"].append(beyond_constructs(recipe, folds[0]))
     if "curves" in cells:
         rows = {f"{recipe}: {form}": row for recipe, own in cells["curves"].items() for form, row in _rows(own).items()}
         tables["curves"] = [Table("Learning curves by category", rows, "The training students' first attempts.")]

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from kc_core.errors import ExportError
-from kc_core.evaluation import afm, encoder, kcs, mastery, sann, tracing, vae
+from kc_core.evaluation import afm, encoder, kc_names, kcs, mastery, sann, tracing, vae
 from kc_core.evaluation.study import Study, recall
 from kc_core.evaluation.trial import Findings, Measured, Trial
 from kc_core.files import replace_file
@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Trial], Measured]] = {
     "sann": sann.by_student,
     "vae": vae.measure_vae,
     "kcs": kcs.measure_kcs,
+    "names": kc_names.measure_names,
     "curves": kcs.measure_curves,
     "afm": afm.measure_afm,
     "tracing": tracing.measure_kc_dkt,

@@ -8,18 +8,17 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from kc_core.course.build import learn_course
 from kc_core.course.corpus import Sample
 from kc_core.evaluation.study import Fold, Study, recall
 from kc_core.evaluation.tables import Cells
 from kc_core.files import replace_file
 from kc_core.model.folder import load_model, save_model
 from kc_core.model.model import Model
-from kc_core.model.problems import PROBLEMS, Problems
+from kc_core.model.problems import Problems
 from kc_core.model.sann import Reading, Sann
 from kc_core.model.vae import Vae
 from kc_core.training.admission import admitted, check_enough
-from kc_core.training.clustering import Clusters
+from kc_core.training.clustering import Partition
 from kc_core.training.networks import fit_networks
 from kc_core.training.recipes import Recipe
 
@@ -64,31 +63,25 @@ class Trial:
     def samples(self) -> Sequence[Sample]:
         """The training students' submissions that the recipe admits. Raises ExportError if they are too few."""
         corpus = admitted(self.fold.corpus, self.recipe)
-        check_enough(corpus)
+        check_enough(corpus, self.recipe)
         return corpus.samples
 
     @cached_property
     def problems(self) -> Problems:
         """Examples are slow to learn, and only the mutants need them."""
-        corpus, study = self.fold.corpus, self.study
-        if not self.recipe.sann.mutants:
-            return corpus.problems
-        path = study.path(self.fold.number, PROBLEMS)
-        if not path.is_file():
-            replace_file(path, learn_course(corpus, study.seed, study.progress, None).to_files()[PROBLEMS])
-        return Problems.from_files({PROBLEMS: path.read_bytes()})
+        return self.study.examples(self.fold) if self.recipe.sann.mutants else self.fold.corpus.problems
 
     @cached_property
-    def stages(self) -> tuple[Model, Clusters]:
+    def stages(self) -> tuple[Model, Partition]:
         folder = self.study.path(self.fold.number, self.recipe.name, "model")
         beside = folder.with_name("clusters.json")
         saved = recall(beside, _SavedClusters)
         if saved is None:
             fitted = fit_networks(self.samples, self.problems, self.recipe, *self.study.how_to_fit)
             save_model(fitted.model, folder)
-            saved = _SavedClusters(fitted.clusters.centres.tolist(), fitted.clusters.inertias)
+            saved = _SavedClusters(fitted.partition.centres.tolist(), fitted.partition.inertias)
             replace_file(beside, msgspec.json.encode(saved))  # last, since it marks the fit as finished
-        return load_model(folder), Clusters(np.array(saved.centres, np.float32), saved.inertias)
+        return load_model(folder), Partition(np.array(saved.centres, np.float32), saved.inertias)
 
     @property
     def model(self) -> Model:

@@ -31,4 +31,4 @@ class KcTable(msgspec.Struct, frozen=True):
     by_construct: dict[str, int]  # the topics' own KCs; in format 1, all KCs
     by_shape: dict[int, int] = {}  # the paper's recipe; keyed by `shape_key`
     by_cluster: tuple[tuple[int, ...], ...] = ()  # the KC of each cluster, for each run of training that found some
-    settled: tuple[str, ...] = ()  # constructs that a class practised under format 1, which no cluster may take
+    settled: tuple[str, ...] = ()  # constructs that had a KC under format 1, whose code no cluster may take

@@ -27,6 +27,7 @@ class VaeCard(msgspec.Struct, frozen=True):
     context: bool  # whether the decoder is told a place's surroundings
     patterns: tuple[str, ...]  # the decoder's outputs; one more stands for padding
     by_problem: dict[str, tuple[int, ...]]  # the patterns found in each problem's passing code
+    reads_constructs: bool = True  # only format 1's does, and only with `context`
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Vae:
     weights: Weights
 
     def subtree_vectors(self, reading: Reading, problem: str) -> Floats:
-        """The encoder's vector for each subtree: what k-means clusters."""
+        """The encoder's vector for each subtree: what the paper's recipe clusters."""
         return self._vectors(self._input(reading, problem))
 
     def reconstruct(self, reading: Reading, problem: str) -> list[str | None]:
@@ -75,7 +76,7 @@ class Vae:
         return [ranked.get(node, []) for node in subtrees]
 
     def _input(self, reading: Reading, problem: str) -> VaeInput:
-        return VaeInput.of(reading.table, problem, reading.attention, self.card.context)
+        return VaeInput.of(reading.table, problem, reading.attention, self.card.context and self.card.reads_constructs)
 
     def _vectors(self, given: VaeInput, rows: Ints | slice = slice(None)) -> Floats:
         look_up = self.embeddings.look_up

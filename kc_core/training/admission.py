@@ -32,7 +32,7 @@ def learnable_problems(samples: Sequence[Sample]) -> list[str]:
     return [key for key, own in by_problem(samples).items() if len(_passers(own)) >= MIN_STORED_STUDENTS]
 
 
-def check_enough(corpus: Corpus) -> None:
+def check_enough(corpus: Corpus, recipe: Recipe) -> None:
     passers = len(_passers(corpus.samples))
     passing = sum(bool(sample.submission.passed) for sample in corpus.samples)
     failing = len(corpus.samples) - passing
@@ -41,7 +41,7 @@ def check_enough(corpus: Corpus) -> None:
         for what, found, needed in (
             ("students with a passing submission", passers, FEWEST_STUDENTS),
             ("passing submissions", passing, FEWEST_OF_EACH_OUTCOME),
-            ("failing submissions", failing, FEWEST_OF_EACH_OUTCOME),
+            ("failing submissions", failing, 0 if recipe.sann.mutants else FEWEST_OF_EACH_OUTCOME),
         )
         if found < needed
     ]
@@ -61,7 +61,8 @@ def _passers(samples: Sequence[Sample]) -> set[str]:
 
 def _compiles(unit: Unit) -> bool:
     try:
-        javalang.parse.parse(f"class Submission {{{unit.text}\n}}")
+        for text in unit.project.files.values() if unit.is_whole else [f"class Submission {{{unit.text}\n}}"]:
+            javalang.parse.parse(text)
         compile_unit(unit)
     except (javalang.parser.JavaSyntaxError, javalang.tokenizer.LexerError, RecursionError, WouldNotCompile):
         return False

@@ -50,15 +50,9 @@ def repeatable(seed: int) -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def validation_students(samples: Iterable[Sample], seed: int) -> set[str]:
+def validation_students(samples: Iterable[Sample], seed: int, share: float = VALIDATION_SHARE) -> set[str]:
     students = sorted({sample.submission.student for sample in samples})
-    return set(Random(seed).sample(students, math.ceil(VALIDATION_SHARE * len(students))))
-
-
-def student_folds(samples: Iterable[Sample], count: int, seed: int) -> list[set[str]]:
-    students = sorted({sample.submission.student for sample in samples})
-    Random(seed).shuffle(students)
-    return [set(students[fold::count]) for fold in range(min(count, len(students)))]
+    return set(Random(seed).sample(students, math.ceil(share * len(students))))
 
 
 def shared_keys(keys_by_student: Iterable[tuple[str, Ints]]) -> Ints:

@@ -2,28 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from random import Random
+from statistics import fmean
 
 from kc_core.course.corpus import Sample, by_problem
 from kc_core.course.mutants import mutations
-from kc_core.interpreter.program import Program, compile_unit
-from kc_core.java.edits import TextEdit, apply
+from kc_core.interpreter.program import Program
+from kc_core.java.edits import Edits, TextEdit
 from kc_core.java.rejections import Rejected
-from kc_core.java.syntax import Node
+from kc_core.java.syntax import Node, parse_expression, parse_statement
 from kc_core.java.units import Unit
 from kc_core.model.features.sann_input import SannInput
 from kc_core.model.features.subtrees import Subtrees
 from kc_core.model.problems import Problem, Problems
 from kc_core.parallel import map_batches
-from kc_core.problems.calls import CallCase
+from kc_core.problems.case import Case
+from kc_core.problems.grading import runnable
 from kc_core.progress import Progress
 from kc_core.training.lessons import Lesson, changed_tokens, owners_of
 
-MAX_MUTANTS = 48_000  # a larger class brings its own variety
+MOST_SUBTREES = 700_000  # in all the mutants, which is what takes the time; a larger class brings its own variety
 MOST_OF_ONE_SOLUTION = 40
 _MOST_SWAPS = 3
-_STEPS = 5_000
+_FEWEST_STEPS = 2_000
+_SLOWDOWN = 5  # a mutant that takes this many times the steps of its solution counts as endless
+_MOST_CASES = 40
+
+Budgets = Sequence[tuple[Case, int]]
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,13 @@ def mutant_lessons(
 ) -> list[Lesson]:
     """About `count` of them. A mutant that still passes is kept too, as one more way of being right."""
     passing = by_problem(sample for sample in samples if sample.submission.passed)
-    runnable = [problem for problem in problems if problem.examples and problem.key in passing]
+    judged = [problem for problem in problems if problem.has_examples and problem.key in passing]
     tasks = []
-    for problem in runnable:
-        share = min(count, MAX_MUTANTS) // len(runnable)
-        distinct = {tuple(Subtrees(s.unit).words): (s.submission.student, s.unit) for s in passing[problem.key][:share]}
+    for problem in judged:
+        own = passing[problem.key]
+        size = fmean(len(Subtrees(sample.unit)) for sample in own[:5])
+        share = int(min(count, MOST_SUBTREES / size) / len(judged))
+        distinct = {tuple(Subtrees(s.unit).words): (s.submission.student, s.unit) for s in own[:share]}
         if distinct:
             each = min(MOST_OF_ONE_SOLUTION, round(share / len(distinct)))
             tasks.append(_Task(problem, list(distinct.values()), each, seed))
@@ -60,44 +68,70 @@ def _mutate_batch(tasks: Sequence[_Task]) -> list[list[Lesson]]:
 
 def _mutate(task: _Task) -> list[Lesson]:
     random = Random(f"{task.seed} {task.problem.key}")
-    cases = [CallCase(task.problem.signature, example) for example in task.problem.examples]
     lessons = []
     for student, unit in task.solutions:
-        program = _compiled(unit)
-        if not program or not all(case.passes(program, _STEPS) for case in cases):
+        program = runnable(unit)
+        budgets = _budgets(program, task.problem.suite_for(unit).cases[:_MOST_CASES]) if program else None
+        if not program or not budgets:
             continue
-        original, choices = Subtrees(unit), list(mutations(unit, program).items())
-        texts = [
-            _replaced(node, random.choice(slips))
-            for node, slips in random.sample(choices, min(task.each, len(choices)))
-        ]
-        for text in dict.fromkeys([*texts, *_with_parameters_swapped(unit)]):
-            if mutant := _compiled(Unit.parse(text, unit.owner)):
-                passes, table = all(case.passes(mutant, _STEPS) for case in cases), Subtrees(mutant.unit)
-                faults = () if passes else owners_of(table, changed_tokens(original, table)[1])
-                lessons.append(Lesson(student, SannInput.of(table, task.problem.key, True), not passes, faults, True))
+        original = Subtrees(unit)
+        for mutant, passes in chain(_mutants(program, budgets, task.each, random), _swapped(unit, budgets)):
+            table = Subtrees(mutant)
+            faults = () if passes else owners_of(table, changed_tokens(original, table)[1])
+            lessons.append(Lesson(student, SannInput.of(table, task.problem.key, True), not passes, faults, True))
     return lessons
 
 
-def _with_parameters_swapped(unit: Unit) -> Iterator[str]:
+def _budgets(program: Program, cases: Sequence[Case]) -> Budgets | None:
+    """Each case with the steps that a mutant gets; None where the solution itself does not pass."""
+    budgets = []
+    for case in cases:
+        if not case.passes(program):
+            return None
+        budgets.append((case, max(_FEWEST_STEPS, _SLOWDOWN * program.steps_used)))
+    return budgets
+
+
+def _passes(program: Program, budgets: Budgets) -> bool:
+    return all(case.passes(program, steps) for case, steps in budgets)
+
+
+def _mutants(program: Program, budgets: Budgets, count: int, random: Random) -> Iterator[tuple[Unit, bool]]:
+    """Each is run in a hole of the solution's program, which saves compiling it."""
+    unit = program.unit
+    choices = list(mutations(unit, program).items())
+    for node, texts in random.sample(choices, min(count, len(choices))):
+        text = random.choice(texts)
+        try:
+            hole = program.open(node)
+            fragment = parse_expression(text) if hole.type else parse_statement(text)
+            if fragment is None:
+                continue
+            hole.code = hole.compile(fragment)
+        except Rejected:
+            continue
+        if mutant := unit.edited((_replacing(node, text),)):
+            yield mutant, _passes(hole.program, budgets)
+
+
+def _swapped(unit: Unit, budgets: Budgets) -> Iterator[tuple[Unit, bool]]:
+    for edits in () if unit.is_whole else _with_parameters_swapped(unit):
+        if (mutant := unit.edited(edits)) and (program := runnable(mutant)):
+            yield mutant, _passes(program, budgets)
+
+
+def _with_parameters_swapped(unit: Unit) -> Iterator[Edits]:
     """Where a problem is symmetric in two parameters, this is a solution that perhaps nobody wrote."""
     uses = {use: variable for use, variable in unit.variables.items() if variable.role == "parameter"}
     for first, second in islice(combinations(dict.fromkeys(uses.values()), 2), _MOST_SWAPS):
         if first.type == second.type:
             other = {first: second.name, second: first.name}
             swapped = (use for use, variable in uses.items() if variable in other and use is not variable.declaration)
-            yield apply(unit.text, [TextEdit(use.span, other[uses[use]]) for use in swapped])
+            yield tuple(TextEdit(use.span, other[uses[use]]) for use in swapped)
 
 
-def _compiled(unit: Unit | None) -> Program | None:
-    try:
-        return compile_unit(unit) if unit else None
-    except Rejected:
-        return None
-
-
-def _replaced(node: Node, text: str) -> str:
+def _replacing(node: Node, text: str) -> TextEdit:
     assert node.parent
     if node.parent.kind in ("binary_expression", "unary_expression", "cast_expression") and " " in text:
         text = f"({text})"
-    return node.source[: node.start] + text + node.source[node.end :]
+    return TextEdit(node.span, text)

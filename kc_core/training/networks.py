@@ -15,7 +15,7 @@ from kc_core.model.vae import Vae
 from kc_core.progress import Progress, silent
 from kc_core.training.admission import learnable_problems
 from kc_core.training.anomalies import anomalous_students
-from kc_core.training.clustering import Clusters
+from kc_core.training.clustering import Partition
 from kc_core.training.discovery import discover_kcs
 from kc_core.training.fitting import validation_students
 from kc_core.training.recipes import DEFAULT, Recipe
@@ -31,7 +31,7 @@ class Fitted:
     model: Model  # with problems, networks and KCs
     sann: Sann
     vae: Vae
-    clusters: Clusters
+    partition: Partition
 
 
 def fit_networks(
@@ -51,7 +51,7 @@ def fit_networks(
 
     progress("Clustering patterns", 0, 1)
     ordinary = [solution for solution in solutions if solution.student not in anomalous] or solutions
-    kcs, clusters = discover_kcs(ordinary, vae, problems, recipe.kcs, seed, previous.kcs if previous else None)
+    kcs, partition = discover_kcs(ordinary, vae, problems, recipe.kcs, seed, previous.kcs if previous else None)
     if unseen := [solution for solution in solutions if solution.student in held_out][:_MOST_RESTORED]:
         seen = [solution for solution in solutions if solution.student not in held_out]
         scores["vae_restored"], scores["commonest_pattern_restored"] = restoration(vae, unseen, seen)
@@ -61,11 +61,11 @@ def fit_networks(
     manifest = Manifest(
         recipe=recipe.name,
         seed=seed,
-        data={"anomalous_students": len(anomalous), "clusters": len(clusters.centres)},
+        data={"anomalous_students": len(anomalous), "clusters": len(partition.centres)},
         settings=msgspec.to_builtins(recipe),
         thresholds={"alarm": sann.card.threshold},
         validation=scores,
         problems=problems.keys,
     )
     files = {**problems.to_files(), **networks.to_files(), **kcs.to_files()}
-    return Fitted(Model(manifest, files), sann, vae, clusters)
+    return Fitted(Model(manifest, files), sann, vae, partition)

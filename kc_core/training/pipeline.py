@@ -33,7 +33,7 @@ def train_model(
     export = anonymised(export)
     corpus = admitted(build_corpus(export, previous.problems if previous else None, tests), recipe)
     progress("Parsing submissions", 1, 1)
-    check_enough(corpus)
+    check_enough(corpus, recipe)
     problems = learn_course(corpus, seed, progress, previous.problems if previous else None)
     model = fit_networks(corpus.samples, problems, recipe, seed, device, progress, previous).model
     model = model.updated(

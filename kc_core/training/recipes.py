@@ -26,7 +26,8 @@ class SannSettings(msgspec.Struct, frozen=True):
     place_weight: float = 0.5  # of the loss for attending to what a student or a mutation changed
     mutants: float = 8.0  # for each real submission
     stop_on_auc: bool = True  # the loss rises early with overconfidence, which calibration undoes anyway
-    folds: int = 3  # cross-validate to set the alarm, then train on everyone; 0: one network, one validation set
+    held_out: float = 0.35  # the share of the students on whom training is stopped and the alarm is set
+    refit: bool = True  # then train again on everyone, for as many epochs
 
 
 class VaeSettings(msgspec.Struct, frozen=True):
@@ -38,9 +39,17 @@ class VaeSettings(msgspec.Struct, frozen=True):
     context: bool = True  # it learns to restore a hidden or corrupted subtree from its surroundings
 
 
+class SubtreeVaeSettings(msgspec.Struct, frozen=True):
+    schedule: Schedule = Schedule(epochs=12, patience=12, learning_rate=0.01, batch=128)
+    hidden: int = 96
+    latent: int = 32
+    dropout: float = 0.0
+    beta: float = 0.5
+
+
 class KcSettings(msgspec.Struct, frozen=True):
-    clusters: int | None = None  # None: at the elbow
-    by_construct: bool = True  # a KC takes in exactly the code that its name is true of; otherwise it is one cluster
+    clusters: int | None = None  # None: as many as the code needs
+    vae: SubtreeVaeSettings | None = SubtreeVaeSettings()  # None: cluster the paper's VAE's subtree vectors
 
 
 class Recipe(msgspec.Struct, frozen=True):
@@ -66,7 +75,8 @@ PAPER = Recipe(
         place_weight=0.0,
         mutants=0.0,
         stop_on_auc=False,
-        folds=0,
+        held_out=0.15,
+        refit=False,
     ),
     VaeSettings(
         Schedule(epochs=30, patience=10, learning_rate=0.001, batch=32, adamax=True),
@@ -74,7 +84,7 @@ PAPER = Recipe(
         latent=128,
         context=False,
     ),
-    KcSettings(clusters=50, by_construct=False),
+    KcSettings(clusters=50, vae=None),
     PAPER_TRACER,
     only_compiling=True,
 )

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean, median_high
 
 import numpy as np
 from scipy.special import expit
@@ -21,7 +20,6 @@ from kc_core.training.fitting import (
     fit,
     repeatable,
     shared_keys,
-    student_folds,
     validation_students,
 )
 from kc_core.training.lessons import Lesson, lessons_from
@@ -30,6 +28,7 @@ from kc_core.training.recipes import SannSettings
 from kc_core.training.sann_learner import SannLearner
 
 FALSE_ALARMS = 0.05
+FEWEST_FAILURES = 30  # to judge an alarm by; with fewer, SANN learns from mutants and gives only its attention
 _DOUBT = 0.1  # the chance accepted that the true rate of false alarms is above that
 Scores = dict[str, float | None]
 
@@ -53,8 +52,8 @@ def fit_sann(
     """The network, and its scores on held-out students. Mutants need `problems` to have examples."""
     lessons = lessons_from(samples, settings.context, progress)
     lessons += mutant_lessons(samples, problems, int(settings.mutants * len(samples)), seed, progress)
-    folds = student_folds(samples, settings.folds, seed) if settings.folds else [validation_students(samples, seed)]
-    rounds = len(folds) + bool(settings.folds)
+    has_alarm = not settings.refit or sum(not sample.submission.passed for sample in samples) >= FEWEST_FAILURES
+    rounds = 2 if has_alarm and settings.refit else 1
 
     def train(number: int, held_out: set[str], epochs: int | None = None) -> Trained:
         def report(done: int, total: int) -> None:
@@ -62,18 +61,15 @@ def fit_sann(
 
         return train_on(lessons, held_out, settings, seed, device, report, epochs)
 
-    logits, counts, failing, epochs = [], [], [], []
-    for number, held_out in enumerate(folds):
-        trained = train(number, held_out)
-        predicted, high_attention = trained.learner.predict(trained.validation)
-        logits.append(predicted)
-        counts.append(high_attention)
-        failing += [lesson.failing for lesson in trained.validation]
-        epochs.append(trained.epochs)
-    card, scores = calibrated(np.concatenate(logits), failing, settings.context)
-    if settings.folds:
-        trained = train(len(folds), set(), median_high(epochs))
-    return exported(trained, card), {**scores, "high_attention_subtrees": fmean(counts)}
+    if not has_alarm:
+        card, scores = calibrated(np.zeros(0, np.float32), [], settings.context)
+        return exported(train(0, set(), settings.schedule.epochs), card), scores
+    trained = train(0, validation_students(samples, seed, settings.held_out))
+    logits, high_attention = trained.learner.predict(trained.validation)
+    card, scores = calibrated(logits, [lesson.failing for lesson in trained.validation], settings.context)
+    if settings.refit:
+        trained = train(1, set(), trained.epochs)
+    return exported(trained, card), {**scores, "high_attention_subtrees": high_attention}
 
 
 def train_on(

@@ -7,10 +7,26 @@ from random import Random
 
 from kc_core.course.corpus import Sample
 from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_store, pattern_of
-from kc_core.model.features.construct_rules import construct_of
+from kc_core.java.syntax import Node
+from kc_core.java.units import Unit
+from kc_core.model.features.construct_rules import constructs_shown
 from kc_core.model.sann import Reading, Sann
 
 MAX_SOLUTIONS = 6_000  # more would add time and hardly any patterns
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One subtree of one solution."""
+
+    student: str
+    problem: str
+    unit: Unit
+    node: Node
+    shape: tuple[str, ...]
+    attention: float
+    pattern: str | None
+    constructs: tuple[str, ...]  # those that are true of it: for naming a KC, never for finding one
 
 
 @dataclass(frozen=True)
@@ -18,8 +34,25 @@ class Solution:
     student: str
     problem: str
     reading: Reading
-    constructs: list[str]  # for each subtree
     patterns: list[str | None]  # for each subtree; None where a model may not keep it
+
+    def uses(self) -> list[Use]:
+        table = self.reading.table
+        return [
+            Use(
+                self.student,
+                self.problem,
+                table.unit,
+                node,
+                shape,
+                attention,
+                pattern,
+                constructs_shown(node, table.unit),
+            )
+            for node, shape, attention, pattern in zip(
+                table.nodes, table.shapes, self.reading.attention, self.patterns, strict=True
+            )
+        ]
 
 
 def read_solutions(samples: Sequence[Sample], sann: Sann, seed: int = 0) -> list[Solution]:
@@ -39,8 +72,7 @@ def read_solutions(samples: Sequence[Sample], sann: Sann, seed: int = 0) -> list
                 bodies.add(pattern)
             patterns.append(pattern)
             writers[pattern].add(sample.submission.student)
-        constructs = [construct_of(node, sample.unit) for node in reading.subtrees]
-        solutions.append(Solution(sample.submission.student, sample.problem, reading, constructs, patterns))
+        solutions.append(Solution(sample.submission.student, sample.problem, reading, patterns))
     allowed = {pattern for pattern, students in writers.items() if len(students) >= MIN_STORED_STUDENTS} - bodies
     for solution in solutions:
         solution.patterns[:] = [pattern if pattern in allowed else None for pattern in solution.patterns]

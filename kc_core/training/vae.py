@@ -13,7 +13,6 @@ from torch.nn import functional
 from kc_core.java.patterns import pattern_of
 from kc_core.model.architectures import paper_vae, restoring_vae
 from kc_core.model.embeddings import KINDS, Embeddings, Ints, rows_of
-from kc_core.model.features.constructs import CONSTRUCTS
 from kc_core.model.features.vae_input import MAX_SUBTREES, MAX_TOKENS, VaeInput
 from kc_core.model.sann import HIGH_ATTENTION
 from kc_core.model.vae import Vae, VaeCard
@@ -26,9 +25,6 @@ from kc_core.training.tensors import Tensors
 MAX_PATTERNS = 4_000
 _LEAST_ASKED = 0.25  # the chance that a subtree without attention is asked for; a fault can be anywhere
 _WORDS_HIDDEN, _WORD_DROPPED, _WORD_SWAPPED = 0.5, 0.2, 0.15
-_CONSTRUCTS = {key: number for number, key in enumerate(CONSTRUCTS)}
-_CONSTRUCT_WEIGHT = 3.0  # of the loss that draws together the vectors of subtrees that show one construct
-_SHARPNESS = 4.0
 _FIELDS = ("tokens", "identities", "surroundings", "words")
 
 
@@ -37,7 +33,6 @@ class _Sequence:
     given: VaeInput  # with rows of the embedding table in place of feature keys
     parents: Sequence[int]
     targets: Ints  # each subtree's pattern, or the padding class
-    constructs: Ints
 
 
 def fit_vae(
@@ -49,7 +44,7 @@ def fit_vae(
     progress: Progress = silent,
 ) -> Vae:
     """The solutions of the students in `held_out` only decide when to stop."""
-    inputs = [VaeInput.of(s.reading.table, s.problem, s.reading.attention, settings.context) for s in solutions]
+    inputs = [VaeInput.of(s.reading.table, s.problem, s.reading.attention) for s in solutions]
     card = _card(solutions, settings.context)
     vocabulary = shared_keys(
         (solution.student, getattr(given, field).ravel())
@@ -65,9 +60,8 @@ def fit_vae(
         if not settings.context:
             targets[given.attention <= HIGH_ATTENTION] = len(numbers)
         given = VaeInput(attention=given.attention, **{f: rows_of(getattr(given, f), vocabulary) for f in _FIELDS})
-        constructs = np.array([_CONSTRUCTS[construct] for construct in solution.constructs])
         part = validation if solution.student in held_out else training
-        part.append(_Sequence(given, solution.reading.table.parents, targets, constructs))
+        part.append(_Sequence(given, solution.reading.table.parents, targets))
     with repeatable(seed):
         learner = VaeLearner(len(vocabulary), len(numbers), settings, seed).to(device)
         report = partial(progress, "Training the VAE")
@@ -108,7 +102,6 @@ class VaeLearner(nn.Module):
         layers = architecture.layers(settings.embedding, settings.latent, MAX_TOKENS, patterns)
         self.network = Tensors(layers, settings.dropout)
         self._pattern_logits = architecture.pattern_logits
-        self.constructs = nn.Parameter(0.1 * torch.randn(len(CONSTRUCTS), settings.embedding))
 
     def validate(self, sequences: Sequence[_Sequence]) -> float:
         training_random, self.random = self.random, np.random.default_rng(0)  # the same questions after every epoch
@@ -150,12 +143,6 @@ class VaeLearner(nn.Module):
         reconstruction = functional.cross_entropy(logits, self._tensor(targets[asked]), reduction="sum")
         divergence = -0.5 * (1 + log_variance - mean.square() - log_variance.exp()).sum()
         loss: Tensor = (reconstruction + self.settings.beta * divergence) / len(sequences)
-        if self.settings.context:
-            constructs = np.concatenate([s.constructs[rows] for s, (rows, _) in zip(sequences, chosen, strict=True)])
-            nearness = functional.normalize(vectors) @ functional.normalize(self.constructs).T
-            loss = loss + _CONSTRUCT_WEIGHT * functional.cross_entropy(
-                _SHARPNESS * nearness, self._tensor(constructs[first])
-            )
         return loss
 
     def _read(self, sequence: _Sequence) -> tuple[Ints, np.ndarray]:
@@ -192,4 +179,4 @@ def _card(solutions: Sequence[Solution], context: bool) -> VaeCard:
         counts.update(patterns)
     numbers = {pattern: number for number, (pattern, _) in enumerate(counts.most_common(MAX_PATTERNS))}
     by_problem = {key: tuple(sorted(numbers[p] for p in found[key] if p in numbers)) for key in sorted(found)}
-    return VaeCard(context, tuple(numbers), by_problem)
+    return VaeCard(context, tuple(numbers), by_problem, reads_constructs=False)

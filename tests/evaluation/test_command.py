@@ -79,10 +79,11 @@ def finished(folder, tiny_encoder, brief_training):
 
 def test_every_table_and_figure_is_written(finished, tiny_encoder):
     tables = tables_in(finished)
-    assert len(tables) == 14
+    assert len(tables) == 16
     auc = tables["SANN, split by student"]["rows"]["AUC"]["default"]
     assert len(auc["folds"]) == 2
     assert auc["interval"][0] < auc["value"] < auc["interval"][1]
+    assert tables["The KCs against the constructs"]["rows"]["of those, the name is true of"]["default"]["value"] > 0.85
     contestants = tables["Table 3: AUC on first attempts"]["rows"]
     assert list(contestants) == ["problem mean", "logistic", "DKT", "Code-DKT", "KC-DKT, default"]
     assert all(0 < row["all"]["value"] < 1 for row in contestants.values())

@@ -51,17 +51,27 @@ def test_the_paper_recipe_trains_a_usable_model(tiny_class, tmp_path):
     ("change", "lacking"),
     [
         (lambda one: one if one.student == "sim-01" else None, "8 students with a passing submission (it has 1)"),
-        (lambda one: replace(one, score=1.0), "10 failing submissions (it has 0)"),
         (lambda one: replace(one, score=0.5), "10 passing submissions (it has 0)"),
         (lambda one: replace(one, code="int f( {"), "with a syntax error"),
     ],
-    ids=["one student", "all pass", "all fail", "nothing parses"],
+    ids=["one student", "all fail", "nothing parses"],
 )
 def test_too_little_to_learn_from_says_what_is_lacking(tmp_path, change, lacking):
     export = simulate(12, 2).export
     write_export(replace(export, submissions=tuple(filter(None, map(change, export.submissions)))), tmp_path / "class")
     assert lacking in refused("train", tmp_path / "class", "--out", tmp_path / "model")
     assert not (tmp_path / "model").exists()
+
+
+def test_a_class_that_only_passed_learns_from_mutants_and_raises_no_alarm(tmp_path):
+    export = simulate(9, 2).export
+    write_export(
+        replace(export, submissions=tuple(one for one in export.submissions if one.passed)), tmp_path / "class"
+    )
+    options = "train", tmp_path / "class", "--out", tmp_path / "model", "--jobs", 1
+    assert "10 failing submissions (it has 0)" in refused(*options, "--recipe", "paper")
+    succeeds(*options)
+    assert load_model(tmp_path / "model").manifest.thresholds["alarm"] > 1
 
 
 def test_a_folder_that_is_not_a_model_is_refused_before_any_work(tiny_class, tmp_path):

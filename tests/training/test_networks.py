@@ -12,7 +12,7 @@ from kc_core.model.features.vae_input import MAX_TOKENS
 from kc_core.model.sann import SannCard
 from kc_core.progress import silent
 from kc_core.training.clustering import cluster
-from kc_core.training.fitting import repeatable, student_folds
+from kc_core.training.fitting import repeatable
 from kc_core.training.lessons import lessons_from
 from kc_core.training.recipes import DEFAULT, PAPER
 from kc_core.training.sann import calibrated, exported, looked_up, train_on
@@ -65,8 +65,3 @@ def test_the_elbow_finds_planted_clusters():
     random = np.random.default_rng(0)
     vectors = np.repeat(np.eye(12), 30, axis=0) + random.normal(0, 0.01, (360, 12))
     assert len(cluster(vectors).centres) == 12
-
-
-def test_folds_split_by_student():
-    folds = student_folds(SAMPLES, 3, 0)
-    assert sorted(student for fold in folds for student in fold) == sorted({s.submission.student for s in SAMPLES})

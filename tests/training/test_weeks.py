@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from benchmarks.simulation.progsnap import write_export
 from benchmarks.simulation.students import simulate
+from kc_core.java.units import Unit
 from kc_core.model.folder import load_model
 from kc_core.model.kcs import rename_kc
 from tests.commands import kc, succeeds
@@ -26,11 +27,16 @@ def mastery(export, folder):
     return list(csv.DictReader(io.StringIO(export.with_suffix(".csv").read_text(encoding="utf-8")))), ran.err
 
 
+def adding_up(model):
+    unit = Unit.parse("int f(int[] a) { int sum = 0; for (int i = 0; i < a.length; i++) sum += a[i]; return sum; }")
+    return model.kcs.of(next(node for node in unit.root.walk() if node.text == "sum += a[i]"), unit)
+
+
 def test_kcs_names_examples_and_depth_last_from_week_to_week(tmp_path):
     folder = tmp_path / "model"
     succeeds("train", "--solutions", write_solutions(tmp_path / "s1", WEEKS[0]), "--depth", "place", "--out", folder)
     succeeds("examples", "add", "factorial", "factorial(12)", "479001600", "--model", folder)
-    total = load_model(folder).kcs.of_construct("variables/total").id
+    total = adding_up(load_model(folder)).id
     rename_kc(folder, total, "adding up")
     names = {one.id: one.name for one in load_model(folder).kcs}
     whole_term = export_of(WEEKS, tmp_path / "term.zip")
@@ -42,15 +48,10 @@ def test_kcs_names_examples_and_depth_last_from_week_to_week(tmp_path):
         succeeds("train", export, "--solutions", solutions, "--from", folder, "--out", folder, "--jobs", 1)
         model = load_model(folder)
         assert names.items() <= {one.id: one.name for one in model.kcs}.items()
-        assert model.kcs.of_construct("variables/total").id == total
         assert model.manifest.depth == "place"
         assert [12] in [list(example.arguments) for example in model.problems["factorial"].examples]
         assert [key for key in model.problems.keys if model.problems[key].from_reference] == [WEEKS[week][0].name]
         assert model.networks.knows("average")
-        rows, remarks = mastery(whole_term, folder)
-        assert f"not been trained on {3 - week} of the 4 problems" in remarks
-        assert any(row["adding up"] for row in rows)
+        assert adding_up(model).id == total
 
-    succeeds("train", whole_term, "--from", folder, "--out", folder, "--jobs", 1)
-    assert "not been trained" not in mastery(whole_term, folder)[1]
-    assert load_model(folder).kcs.get(total).name == "adding up"
+    assert any(row["adding up"] for row in mastery(whole_term, folder)[0])

@@ -1,32 +1,30 @@
-"""Which construct a node shows, from its syntax and declared types alone."""
+"""Which construct a node shows. This names KCs and finds the topic of strange code; no network learns from it."""
 
 from __future__ import annotations
 
 from kc_core.java.layout import LOOPS, operator_of
-from kc_core.java.syntax import Node, unwrap
+from kc_core.java.syntax import METHOD_KINDS, Node, unwrap
+from kc_core.java.types import BOOLEAN, STRING
 from kc_core.java.units import Unit, is_literal
+from kc_core.model.features.constructs import lineage
+from kc_core.model.features.descriptions import controlled_by, core_of, statements_of
+from kc_core.model.features.library_constructs import construct_of_call, construct_of_new
+from kc_core.model.features.operations import DECLARATIONS, STORES, enclosing, store_of
 from kc_core.model.features.paths import COMPARISONS
-from kc_core.model.features.subtrees import is_condition, is_subtree, subtree_at
-from kc_core.model.features.symbols import TEXT_RESULTS
+from kc_core.model.features.subtrees import is_condition, is_subtree, operation_at
 
 ORDERINGS = COMPARISONS - {"==", "!="}
-_STRING_CALLS = {
-    **dict.fromkeys(("equals", "equalsIgnoreCase", "compareTo", "compareToIgnoreCase"), "strings/equals"),
-    **dict.fromkeys(("indexOf", "lastIndexOf", "contains", "startsWith", "endsWith"), "strings/search"),
-    **dict.fromkeys(("append", "concat", "insert"), "strings/build"),
-    **dict.fromkeys(("length", "isEmpty"), "strings/length"),
-    **dict.fromkeys(("toLowerCase", "toUpperCase", "trim", "strip", "replace", "replaceAll"), "strings/result"),
-    "charAt": "strings/character",
-    "substring": "strings/substring",
-}
-_TEXT_TYPES = ("String", "StringBuilder", "StringBuffer")
-_LITERAL_TYPES = {"string_literal": "String", "character_literal": "char", "true": "boolean", "false": "boolean"}
 _PLAIN_KINDS = {
     "array_creation_expression": "arrays",
-    "break_statement": "loops",
+    "break_statement": "loops/exit",
     "cast_expression": "arithmetic",
-    "continue_statement": "loops",
-    "enhanced_for_statement": "loops",
+    "continue_statement": "loops/skip",
+    "enhanced_for_statement": "loops/each",
+    "explicit_constructor_invocation": "objects/field/start",
+    "instanceof_expression": "objects/type",
+    "throw_statement": "methods/exception",
+    "try_statement": "methods/exception",
+    "try_with_resources_statement": "methods/exception",
     "switch_expression": "branching/switch",
     "switch_label": "branching/switch",
     "ternary_expression": "branching",
@@ -35,18 +33,51 @@ _PLAIN_KINDS = {
 }
 # These say little alone: `i + 1` in `charAt(i + 1)` is about charAt.
 _SUPPORTING = frozenset({"arithmetic", "arithmetic/sum", "strings/length", "arrays"})
+_EVIDENT = {  # whatever else they do
+    "return_statement": "returning",
+    "local_variable_declaration": "variables/start",
+    "assignment_expression": "variables",
+    "update_expression": "variables",
+}
+_DECIDED = frozenset({"loops/exit", "loops/skip", "objects/field/change"})
 
 
 def construct_of(node: Node, unit: Unit) -> str:
     """A key of `CONSTRUCTS`, for any node: an operator or a literal shows the construct that it is part of."""
-    node = subtree_at(node)
+    node = operation_at(node)
     own = _own_construct(node, unit)
     whole = _expression_around(node)
     if own in _SUPPORTING and whole and operator_of(node) not in COMPARISONS:
         wider = construct_of(whole, unit)
-        if not wider.startswith(("returning", "variables", "logic", "branching", "methods")):
+        if not wider.startswith(
+            ("returning", "variables", "logic", "branching", "methods", "input", "output", "objects")
+        ):
             return wider
     return own
+
+
+def constructs_shown(subtree: Node, unit: Unit) -> tuple[str, ...]:
+    """Every construct that is true of a subtree, with the wider ones. A test and what it decides count as one."""
+    subtree = operation_at(subtree)
+    core = core_of(subtree)
+    parts = [subtree, core]
+    control = controlled_by(core)
+    if control and control.kind == "if_statement":
+        parts += [one for one in statements_of(control["consequence"])[-1:] if _own_construct(one, unit) in _DECIDED]
+    keys = [key for part in dict.fromkeys(parts) for key in (construct_of(part, unit), _own_construct(part, unit))]
+    if control and control.kind in LOOPS:
+        keys.append(construct_of(control, unit))
+    if "objects/text" in keys:
+        keys.append("strings/build")
+    if operator_of(core) in COMPARISONS:
+        keys.append("comparing/boundary" if operator_of(core) in ORDERINGS else "comparing/equality")
+    if operator_of(core) in ("&&", "||"):
+        keys.append("logic/combine")
+    if subtree.kind in STORES and store_of(subtree).operator in ("+", "-") and "strings/build" not in keys:
+        keys.append("arithmetic/sum")
+    if subtree.kind in _EVIDENT:
+        keys.append(_EVIDENT[subtree.kind])
+    return tuple(dict.fromkeys(wider for key in keys for wider in lineage(key)))
 
 
 def shows_alone(node: Node, unit: Unit) -> bool:
@@ -58,7 +89,7 @@ def shows_alone(node: Node, unit: Unit) -> bool:
         return any(child.kind == "if_statement" for child in node.all("alternative"))
     if construct == "returning/loop":
         return node.kind == "if_statement"
-    if node.kind == "local_variable_declaration" and not node["declarator"].get("value"):
+    if node.kind in DECLARATIONS and not node["declarator"].get("value"):
         return False
     if operator_of(node) == "=" and node["left"].text == node["right"].text:
         return False
@@ -70,8 +101,8 @@ def _own_construct(node: Node, unit: Unit) -> str:
         case "binary_expression":
             return _binary(node, unit)
         case "method_invocation":
-            return _call(node, unit)
-        case "assignment_expression" | "update_expression" | "local_variable_declaration":
+            return construct_of_call(node, unit.typed)
+        case "assignment_expression" | "update_expression" | "local_variable_declaration" | "field_declaration":
             return _store(node, unit)
         case "return_statement":
             return _return(node, unit)
@@ -90,9 +121,17 @@ def _own_construct(node: Node, unit: Unit) -> str:
         case "array_access":
             return "arrays/write" if _is_assigned(node) else "arrays/element"
         case "field_access":
-            return "arrays" if node["field"].text == "length" else "variables"
+            return (
+                "arrays"
+                if node["field"].text == "length"
+                else "objects/field"
+                if _is_field(node, unit)
+                else "variables"
+            )
         case "object_creation_expression":
-            return _of_type(node["type"].text) or "methods"
+            return construct_of_new(node, unit.typed)
+        case "cast_expression" if unit.typed.type_of(node).is_reference:
+            return "objects/type"
         case "break_statement" if _nearest(node, LOOPS | {"switch_expression"}) == "switch_expression":
             return "branching/switch"
     return _PLAIN_KINDS.get(node.kind, "methods")
@@ -104,22 +143,23 @@ def _binary(node: Node, unit: Unit) -> str:
         return _range(node) or "logic/combine"
     if operator in COMPARISONS:
         return _comparison(node, unit)
-    if _type(node, unit) == "String":
-        return "strings/build"
-    if operator in ("&", "|", "^") and (is_condition(node) or _type(node["left"], unit) == "boolean"):
+    if unit.typed.type_of(node) is STRING:
+        method = enclosing(node, METHOD_KINDS)
+        return "objects/text" if method and method["name"].text == "toString" else "strings/build"
+    if operator in ("&", "|", "^") and (is_condition(node) or unit.typed.type_of(node) is BOOLEAN):
         return "logic/combine"
     return "arithmetic/sum" if operator in "+-" else "arithmetic/division" if operator in "/%" else "arithmetic"
 
 
 def _comparison(node: Node, unit: Unit) -> str:
     sides = [unwrap(node["left"]), unwrap(node["right"])]
-    types = [_type(side, unit) for side in sides]
+    types = [unit.typed.type_of(side) for side in sides]
     ordering = operator_of(node) in ORDERINGS
-    if "boolean" in types:
+    if BOOLEAN in types:
         return _tested(next((side for side in sides if not is_literal(side)), sides[0]), unit)
     if any(side.kind == "null_literal" for side in sides):
-        return "comparing/constant"
-    if "String" in types:
+        return "comparing/null"
+    if STRING in types:
         return "strings/equals"
     if ordering and _is_loop_condition(node):
         return _bound(node, unit)
@@ -196,35 +236,11 @@ def _start_value(node: Node, unit: Unit) -> Node | None:
 
 
 def _tested(node: Node, unit: Unit) -> str:
-    return _call(node, unit) if node.kind == "method_invocation" else "logic/flag"
-
-
-def _call(node: Node, unit: Unit) -> str:
-    name, receiver = node["name"].text, node.get("object")
-    if receiver is None or receiver.text in ("this", unit.owner):
-        caller = next((above for above in node.ancestors() if above.kind == "method_declaration"), None)
-        return "methods/recursion" if caller and caller["name"].text == name else "methods/helper"
-    if receiver.text == "Math":
-        return "arithmetic/math"
-    construct = _of_type(_type(receiver, unit) or receiver.text)
-    if construct == "strings" or (construct is None and name in ("charAt", "substring", "length")):
-        return "strings" if receiver.text == "Character" else _STRING_CALLS.get(name, "strings")
-    return construct or ("comparing/match" if name == "equals" else "methods")
-
-
-def _of_type(java_type: str) -> str | None:
-    base = java_type.partition("<")[0]
-    if base in _TEXT_TYPES or base == "Character":
-        return "strings"
-    if base == "Arrays" or java_type.endswith("]"):
-        return "arrays"
-    if base.endswith(("Set", "Collections", "Deque", "Queue", "Stack")):
-        return "collections"
-    return "collections/list" if base.endswith("List") else "collections/map" if base.endswith("Map") else None
+    return construct_of_call(node, unit.typed) if node.kind == "method_invocation" else "logic/flag"
 
 
 def _store(node: Node, unit: Unit) -> str:
-    declares = node.kind == "local_variable_declaration"
+    declares = node.kind in DECLARATIONS
     holder = node["declarator"] if declares else node
     target = unwrap(holder.named[0])
     value = holder.get("value") or holder.get("right")
@@ -233,15 +249,18 @@ def _store(node: Node, unit: Unit) -> str:
         return "arrays/write"
     if node.field in ("init", "update") or (variable and variable.role == "index"):
         return "loops/counter"
-    java_type = _type(target, unit)
+    java_type = unit.typed.type_of(target)
     grows = not declares and (
         value is None or operator_of(node) != "=" or any(token.text == target.text for token in value.tokens())
     )
-    if grows and java_type == "String" and (operator_of(node) == "+=" or (value and operator_of(unwrap(value)) == "+")):
+    if grows and java_type is STRING and (operator_of(node) == "+=" or (value and operator_of(unwrap(value)) == "+")):
         return "strings/build"
     if value and operator_of(node) in ("", "=") and (shown := _value_construct(value, unit, grows)):
         return shown
-    if java_type == "boolean":
+    if _is_field(target, unit) and unit.is_whole:
+        method = enclosing(node, METHOD_KINDS)
+        return "objects/field/change" if method and method.kind == "method_declaration" else "objects/field/start"
+    if java_type is BOOLEAN:
         return "logic/remember"
     loop = next((above for above in node.ancestors() if above.kind in LOOPS), None)
     if grows and loop:
@@ -269,6 +288,8 @@ def _return(node: Node, unit: Unit) -> str:
     value = unwrap(node.named[0])
     if shown := _value_construct(value, unit):
         return shown
+    if _is_field(value, unit) and unit.is_whole:
+        return "objects/field"
     siblings = node.parent.named if node.parent else []
     follows_loop = len(siblings) > 1 and siblings[-2].kind in LOOPS and _returns_inside(siblings[-2])
     if _nearest(node, LOOPS) or follows_loop:
@@ -290,22 +311,9 @@ def _if(node: Node) -> str:
     return "branching"
 
 
-def _type(node: Node, unit: Unit) -> str | None:
-    """The type where a declaration or a well-known method tells it. Unlike the compiler's, it never refuses."""
-    node = unwrap(node)
-    if variable := unit.variables.get(node):
-        return variable.type
-    if node.kind == "array_access":
-        return (_type(node["array"], unit) or "").removesuffix("[]") or None
-    if node.kind == "method_invocation":
-        if node["name"].text == "get" and (receiver := node.get("object")):
-            return "String" if (_type(receiver, unit) or "").endswith("String>") else None
-        return "String" if node["name"].text in TEXT_RESULTS else None
-    if operator_of(node) == "+" and node.kind == "binary_expression":
-        return "String" if "String" in (_type(node["right"], unit), _type(node["left"], unit)) else None
-    if operator_of(node) in COMPARISONS or operator_of(node) in ("&&", "||", "!"):
-        return "boolean"
-    return _LITERAL_TYPES.get(node.kind)
+def _is_field(node: Node, unit: Unit) -> bool:
+    variable = unit.typed.variable(node)
+    return variable is not None and variable.kind == "field" and not variable.is_static
 
 
 def _is_constant(node: Node) -> bool:

@@ -175,6 +175,18 @@ CONSTRUCTS = {
 }
 # Each with the construct that such code showed in format 1, whose models know only those above.
 _ADDED = {
+    "comparing/boundary": (
+        "comparing",
+        Construct(
+            "comparing with < or >", "Check which side must be larger, and what should happen when they are equal."
+        ),
+    ),
+    "comparing/equality": (
+        "comparing",
+        Construct(
+            "testing with == or !=", "Compare the right two values, and check whether they must match or differ."
+        ),
+    ),
     "comparing/null": (
         "comparing/constant",
         Construct("checking for null", "Test for null before using an object that may be missing."),

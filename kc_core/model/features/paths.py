@@ -113,7 +113,7 @@ class Paths(Symbols):
         return None
 
     def _assign(self, node: Node, target: Node, operator: str, source: Node | None, paths: list[Path]) -> list[Path]:
-        variable = self._variables.get(target)
+        variable = None if self._field(target) else self._variables.get(target)
         after = []
         for path, value in self._alternatives(source, paths) if source else [(path, ONE) for path in paths]:
             if operator:

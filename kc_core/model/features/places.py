@@ -30,7 +30,7 @@ def tightest_place(subtrees: Subtrees, chances: Sequence[float]) -> Span:
 def _runs(subtrees: Subtrees) -> Iterator[tuple[int, int]]:
     """A subtree's operator or keyword, or a node from its start to the end of an operand, with brackets closed."""
     tokens = subtrees.tokens
-    nodes = [node for method in subtrees.unit.methods for node in method["body"].walk() if node.is_named]
+    nodes = [node for part in subtrees.parts for node in part.walk() if node.is_named]
     ends = {node.end for node in nodes if node.field not in ("name", "object", "array", "type")}
     longest = {node.start: node.end for node in reversed(nodes) if node.field not in ("name", "field", "arguments")}
     for first, token in enumerate(tokens):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
+from kc_core.java.declared import VariableSymbol
 from kc_core.java.syntax import Node
+from kc_core.java.types import STRING
 from kc_core.java.units import Unit
 from kc_core.model.features.linear import ONE, ZERO, Interval, Value, add, comparison, named, room, spell
 
@@ -29,11 +31,21 @@ class Path:
 class Symbols:
     def __init__(self, unit: Unit) -> None:
         self._variables = unit.variables
+        self._typed = unit.typed
+        self._reads: dict[Node, int] = {}
+        fields = (
+            (own for symbol in unit.typed.classes.values() for own in symbol.fields.values()) if unit.is_whole else ()
+        )
+        self._fields: dict[VariableSymbol | None, Value] = {}
+        for number, field in enumerate(fields):  # students name their private fields as they like
+            self._fields[field] = named(f"{TEXT_MARK if field.type is STRING else ''}f{number}")
         self.meanings: defaultdict[Node, dict[str, None]] = defaultdict(dict)  # the spellings that a node can have
         self.margins: defaultdict[Node, dict[str, None]] = defaultdict(dict)  # how safe each index or position is
 
     def value(self, node: Node, path: Path) -> Value:
         kind = node.kind
+        if field := self._field(node):
+            return field
         if kind == "identifier":
             variable = self._variables.get(node)
             return (variable and path.values.get(variable.declaration)) or named(node.text)
@@ -59,11 +71,21 @@ class Symbols:
         self.meanings[node][spell(value)] = None
         return value
 
+    def _field(self, node: Node) -> Value | None:
+        """In a whole program, one of the object's own fields. Any call may change it, so its value is not followed."""
+        if self._fields and (
+            node.kind == "identifier" or (node.kind == "field_access" and node["object"].kind == "this")
+        ):
+            return self._fields.get(self._typed.variable(node))
+        return None
+
     def _call(self, node: Node, path: Path) -> Value:
         name, target = node["name"].text, node.get("object")
         arguments = [self.value(argument, path) for argument in node["arguments"].named]
         if target is None or target.kind == "this":
             return named(f"call({','.join(map(spell, arguments))})")
+        if name.startswith("next") and self._typed.type_of(target).name == "java.util.Scanner":
+            return named(f"read{self._reads.setdefault(node, len(self._reads))}")  # each read is another value
         receiver = spell(self.value(target, path))
         length = named(f"len({receiver})")
         if name in ("length", "size") and not arguments:

@@ -10,7 +10,7 @@ import numpy as np
 from kc_core.java.syntax import Node
 from kc_core.model.embeddings import Bags, Floats, Ints, keys_of
 from kc_core.model.features.construct_rules import construct_of
-from kc_core.model.features.constructs import lineage
+from kc_core.model.features.constructs import in_format_1, lineage
 from kc_core.model.features.subtrees import Subtrees
 
 MAX_SUBTREES = 100  # in one sequence, as in the paper
@@ -23,17 +23,17 @@ class VaeInput:
     """A row for each subtree. The arrays hold feature keys, with 0 for none."""
 
     tokens: Ints  # [subtrees, MAX_TOKENS]
-    identities: Ints  # [subtrees, 3]: the whole shape, then its construct and topic
+    identities: Ints  # [subtrees, 3]: the whole shape, and in format 1 its construct and topic
     surroundings: Ints  # [subtrees, features]: nothing of the subtree itself
     words: Ints  # [subtrees, MAX_TOKENS]: the subtree as written, to be corrected
     attention: Floats
 
     @staticmethod
-    def of(subtrees: Subtrees, problem: str, attention: Sequence[float], context: bool) -> VaeInput:
+    def of(subtrees: Subtrees, problem: str, attention: Sequence[float], constructs: bool = False) -> VaeInput:
         identities = [["I" + " ".join(shape)] for shape in subtrees.shapes]
-        if context:
+        if constructs:
             for identity, node in zip(identities, subtrees.nodes, strict=True):
-                construct = construct_of(node, subtrees.unit)
+                construct = in_format_1(construct_of(node, subtrees.unit))
                 identity += ["C" + construct, "D" + lineage(construct)[-1]]
         around = _Surroundings(subtrees)
         written = [subtrees.words[stretch][:MAX_TOKENS] for stretch in subtrees.ranges]
