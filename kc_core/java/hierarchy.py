@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kc_core.java.declared import CONSTRUCTOR, ClassSymbol, MethodSymbol, VariableSymbol
@@ -39,7 +39,7 @@ class Member(NamedTuple):
 class Hierarchy:
     """The libraries' classes and the given ones. An unknown type, or class, is related to everything."""
 
-    def __init__(self, classes: Mapping[str, ClassSymbol] | None = None) -> None:
+    def __init__(self, classes: dict[str, ClassSymbol] | None = None) -> None:
         self.classes = {} if classes is None else classes
         self._ancestors: dict[Type, dict[str, Type]] = {}
         self._members: dict[tuple[Type, str], list[Member]] = {}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from kc_core.hints.rules.violation import is_pure, written_names
+from kc_core.hints.rules.facts import Facts
+from kc_core.hints.rules.forms import written_names
 from kc_core.java.edits import words
 from kc_core.java.layout import LOOPS, is_value, operator_of
 from kc_core.java.syntax import Node, unwrap
@@ -80,7 +81,7 @@ def _steady_tests(loop: Node, unit: Unit) -> int:
         return variable.name in written or is_inside or "<" in variable.type or variable.type == "StringBuilder"
 
     tests = (n for n in loop.walk() if is_value(n) and is_condition(n) and operator_of(n) not in ("&&", "||"))
-    return sum(is_pure(test) and not any(map(may_change, test.tokens())) for test in tests)
+    return sum(not any(map(may_change, test.tokens())) and Facts(unit).is_pure(test) for test in tests)
 
 
 def _is_written(use: Node) -> bool:

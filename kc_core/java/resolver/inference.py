@@ -19,7 +19,7 @@ class Inference:
         self.variables = tuple(variables)
         self._bounds: dict[tuple[Type, str], list[Type]] = defaultdict(list)
         self._wishes: dict[tuple[Type, str], list[Type]] = defaultdict(list)  # from the result's context
-        self._into = self._bounds
+        self._into: dict[tuple[Type, str], list[Type]] = self._bounds
 
     def mentions(self, declared: Type) -> bool:
         return declared.has_variable and (declared in self.variables or any(map(self.mentions, declared.arguments)))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kc_core.java import folding
 from kc_core.java.declared import VariableSymbol
-from kc_core.java.literals import read_literal
+from kc_core.java.literals import Constant, read_literal
 from kc_core.java.rejections import Unsupported, WouldNotCompile
 from kc_core.java.resolver.matching import with_bindings
 from kc_core.java.resolver.scopes import Scope
@@ -69,7 +69,7 @@ def _parenthesized(r: Resolver, node: Node, scope: Scope, wanted: Type | None) -
     return java_type
 
 
-def _set_constant(r: Resolver, node: Node, value: folding.Constant | None) -> None:
+def _set_constant(r: Resolver, node: Node, value: Constant | None) -> None:
     if value is not None:
         r.typed.constants[node] = value
 

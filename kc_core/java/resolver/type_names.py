@@ -18,8 +18,8 @@ TYPE_KINDS = frozenset(
     {"type_identifier", "scoped_type_identifier", "generic_type", "array_type", "annotated_type"}
     | {"integral_type", "floating_point_type", "boolean_type", "void_type"}
 )
-_EVERYDAY_CLASSES = ("String", "System", "Math", "Integer", "Double", "Character", "Boolean", "Object", "Scanner")
-_EVERYDAY_CLASSES += ("ArrayList", "Arrays", "HashMap", "StringBuilder", "Exception", "Override")
+_EVERYDAY_CLASSES = ["String", "System", "Math", "Integer", "Double", "Character", "Boolean", "Object", "Scanner"]
+_EVERYDAY_CLASSES += ["ArrayList", "Arrays", "HashMap", "StringBuilder", "Exception", "Override"]
 _EVERYDAY_KEYWORDS = (*PRIMITIVES, "void", "return", "public", "private")
 _EVERYDAY_PACKAGES = {f"java.{name}" for name in ("util", "io", "math", "text", "time", "time.format", "nio.file")}
 _EVERYDAY_PACKAGES |= {"java.util.function", "java.util.regex", "java.util.stream"}

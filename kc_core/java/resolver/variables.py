@@ -9,7 +9,7 @@ from kc_core.java.resolver.scopes import Body, Scope
 from kc_core.java.resolver.state import Resolver
 from kc_core.java.resolver.type_names import enclosing
 from kc_core.java.syntax import KEYWORDS, Node
-from kc_core.java.types import INT, OBJECT, UNKNOWN, Type, array_of
+from kc_core.java.types import INT, OBJECT, STRING, UNKNOWN, Type, array_of
 
 _NO_MODIFIERS: frozenset[str] = frozenset()
 
@@ -168,7 +168,7 @@ def _field(r: Resolver, node: Node, variable: VariableSymbol, receiver: Type, sc
     assert variable.owner
     if not is_accessible(r, variable, scope):
         r.error(node, "no-access", variable.name, variable.owner.simple_name, access_word(variable))
-    if "final" in variable.modifiers and variable.type.name in ("java.lang.String", *type_names.PRIMITIVES):
+    if "final" in variable.modifiers and (variable.type.is_primitive or variable.type is STRING):
         resolve_field(r, variable)
     java_type = variable.type
     if variable.owner.type_parameters and not variable.is_static:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from kc_core.hints.rules.violation import offset_form
+from kc_core.hints.rules.forms import offset_form
 from kc_core.java.edits import apply, words
 from kc_core.java.layout import LOOPS, is_statement, operator_of
 from kc_core.java.patterns import one_line
