@@ -106,7 +106,7 @@ public class Judge {
             String name = "U" + jobs.size();
             Map<String, String> files = new LinkedHashMap<>();
             if (words[0].equals("unit")) {
-                files.put(name + ".java", "import java.util.*; import java.io.*; class " + name + " {" + text(words[3]) + "\n}");
+                files.put(name + ".java", "import java.util.*; import java.util.stream.*; import java.io.*; class " + name + " {" + text(words[3]) + "\n}");
                 jobs.add(new Job(name, text(words[1]), Integer.parseInt(words[2]), files, new ArrayList<>()));
             } else if (words[0].equals("project")) {
                 for (int at = 1; at < words.length; at += 2) {

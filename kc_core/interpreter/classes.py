@@ -130,6 +130,7 @@ class ClassTable:
     def __init__(self, machine: Machine, compile_body: Callable[[Routine], Code]) -> None:
         self.machine = machine
         self.unknown_fields: dict[VariableSymbol, str] = {}  # why their values cannot be known
+        self.is_unchecked = False  # whether a generic value may be of another class than its type says
         self._compile = compile_body
         self._trees: dict[ClassSymbol, TypedTree] = {}
         self._symbols: dict[str, ClassSymbol] = {}
@@ -138,6 +139,7 @@ class ClassTable:
         self._routines: dict[object, Routine] = {}
 
     def add(self, typed: TypedTree) -> None:
+        self.is_unchecked = self.is_unchecked or _is_unchecked(typed)
         for symbol in typed.classes.values():
             self._trees.setdefault(symbol, typed)
             self._symbols[class_key(symbol.name)] = symbol
@@ -309,6 +311,18 @@ def library_runtime_class(key: str) -> Class:
         return Class(key, key.rpartition(".")[2], name, (key, "Object"))
     lineage = dict.fromkeys([*(class_key(above.name) for above in _JDK.lineage(symbol)), "Object"])
     return Class(key, symbol.simple_name, symbol.binary_name, tuple(lineage))
+
+
+def _is_unchecked(typed: TypedTree) -> bool:
+    """Whether the code uses a raw type, or casts to a generic one."""
+    for node, java_type in typed.types.items():
+        if node.kind == "cast_expression" and not java_type.is_erased:
+            return True
+        if node.field == "type" and java_type.kind == "class" and not java_type.arguments:
+            symbol = typed.hierarchy.symbol(java_type)
+            if symbol and symbol.type_parameters and node.kind != "generic_type":
+                return True
+    return False
 
 
 def _descriptor(key: str) -> str:

@@ -59,9 +59,10 @@ def test_what_is_not_supported_matters_only_where_it_is_reached():
 @pytest.mark.parametrize(
     "expression",
     [
-        "Integer.valueOf(1000) == Integer.valueOf(1000)",
+        "Stream.of(1000).map(n -> n == n).toList()",
         "Set.of(1, 2, 3).toString()",
         "new Object().hashCode()",
+        '((List<Integer>) (List) List.of("a")).get(0) + 1',
     ],
 )
 def test_abstains_while_running(expression):

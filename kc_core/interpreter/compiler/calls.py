@@ -27,7 +27,8 @@ def invocation(context: Context, node: Node) -> Operand:
     operands = arguments_of(context, call, node["arguments"].named, node)
     if method.is_static:
         before, code = dropped_target(context, target), invocation_of(context.classes, method, operands, node)
-        return Operand((lambda f: (before(f), code(f))[1]) if before else code, java_type)
+        both = (lambda f: (before(f), code(f))[1]) if before else code
+        return context.generic_result(both, method.returns, java_type, node)
     is_super = any(child.kind == "super" for child in node.children)
     if target is None:
         receiver = this(context, node)
@@ -39,7 +40,8 @@ def invocation(context: Context, node: Node) -> Operand:
         return char_at(receiver, operands[0], node) if operands else length_of(receiver, node)
     if receiver.type is STRING and method.key == "equals(Object)" and isinstance(operands[0].value, str):
         return string_equals(receiver, operands[0].value, node)
-    return Operand(invocation_of(context.classes, method, [receiver, *operands], node, is_super), java_type)
+    code = invocation_of(context.classes, method, [receiver, *operands], node, is_super)
+    return context.generic_result(code, method.returns, java_type, node)
 
 
 def arguments_of(context: Context, call: Call, nodes: Sequence[Node], node: Node) -> list[Operand]:

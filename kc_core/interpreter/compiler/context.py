@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from kc_core.interpreter.classes import ClassTable
+from kc_core.interpreter.classes import ClassTable, type_key
 from kc_core.interpreter.compiler.operands import Operand, convert
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Routine
@@ -52,6 +52,20 @@ class Context(ABC):
         if found.has_unknown:
             raise Unsupported(f"the type of {' '.join(node.text.split())[:60]} is not known", node)
         return found
+
+    def generic_result(self, code: Code, declared: Type, java_type: Type, node: Node) -> Operand:
+        """A value that is declared with a type variable. Where javac checks its class is not modelled."""
+        if not (self.classes.is_unchecked and declared.has_variable) or declared.erasure is java_type:
+            return Operand(code, java_type)
+        key, is_instance = type_key(java_type), self.classes.is_instance
+
+        def checked(f: Frame) -> Any:
+            value = code(f)
+            if value is None or is_instance(value, key):
+                return value
+            raise Abstained(f"a value that should be of type {java_type} is not", node)
+
+        return Operand(checked, java_type)
 
     def constant(self, node: Node) -> Constant | None:
         return self.typed.constants.get(node)

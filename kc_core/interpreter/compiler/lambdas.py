@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from kc_core.interpreter.arithmetic import numeric_cast
 from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.compiler.arrays import new_array
 from kc_core.interpreter.compiler.calls import invocation_of, passed
@@ -13,11 +14,27 @@ from kc_core.interpreter.compiler.operands import Operand, convert, local
 from kc_core.interpreter.compiler.statements import effect, hand_up
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Callee, steps_for
-from kc_core.interpreter.stops import null_pointer
-from kc_core.interpreter.values import Lambda
+from kc_core.interpreter.stops import Abstained, null_pointer
+from kc_core.interpreter.values import Byte, Float, Lambda, Long, Short
 from kc_core.java.syntax import Node
 from kc_core.java.typed import Function
-from kc_core.java.types import INT, OBJECT, VOID, boxed
+from kc_core.java.types import (
+    BYTE,
+    DOUBLE,
+    FLOAT,
+    FLOATING,
+    INT,
+    LONG,
+    NUMERIC,
+    OBJECT,
+    SHORT,
+    VOID,
+    Type,
+    boxed,
+    widens,
+)
+
+_UNBOXED = {Byte: BYTE, Short: SHORT, int: INT, Long: LONG, Float: FLOAT, float: DOUBLE}
 
 
 def lambda_expression(context: Context, node: Node) -> Operand:
@@ -61,8 +78,23 @@ def _referred(context: Context, node: Node, function: Function, operands: list[O
         links = surroundings(context, method.owner, None, node)
         return Operand(construction(context.classes, method, operands, node, links), OBJECT)
     code = invocation_of(context.classes, method, operands, node, target.kind == "super")
-    is_generic = method.returns.kind == "variable" and function.returns.is_primitive
-    return Operand(code, boxed(function.returns) if is_generic else method.returns.erasure)
+    if method.returns.kind != "variable":
+        return Operand(code, method.returns.erasure)
+    if function.returns not in NUMERIC:
+        return Operand(code, boxed(function.returns).erasure)
+    return Operand(lambda f: _widened(code(f), function.returns, node), function.returns)
+
+
+def _widened(number: Any, wanted: Type, node: Node) -> Any:
+    """A wrapper whose class only the run tells, as the primitive that a functional interface returns."""
+    if number is None:
+        raise null_pointer(node)
+    source = _UNBOXED.get(type(number))
+    if source is None or not widens(source, wanted):
+        raise Abstained("what this method reference does depends on the compiler", node)
+    plain = float(number) if source in FLOATING else int(number)
+    change = numeric_cast(source, wanted)
+    return change(plain) if change else plain
 
 
 def _function_object(

@@ -6,7 +6,7 @@ from typing import Any
 
 from kc_core.interpreter.callbacks import iterate
 from kc_core.interpreter.compiler.assignments import counter_of
-from kc_core.interpreter.compiler.context import Context, known
+from kc_core.interpreter.compiler.context import Context
 from kc_core.interpreter.compiler.endless import Watch
 from kc_core.interpreter.compiler.operands import convert, local
 from kc_core.interpreter.compiler.statements import condition, do_nothing, effect, sequence
@@ -15,7 +15,9 @@ from kc_core.interpreter.routines import steps_for
 from kc_core.interpreter.signals import BREAK, CONTINUE, Jump
 from kc_core.interpreter.stops import Interrupted, OutOfBudget, null_pointer
 from kc_core.java.syntax import Node
-from kc_core.java.types import INT, OBJECT, Type
+from kc_core.java.types import INT, type_variable
+
+_ELEMENT = type_variable("T", "java.lang.Iterable")
 
 
 def while_statement(context: Context, node: Node) -> Code:
@@ -43,9 +45,9 @@ def for_statement(context: Context, node: Node) -> Code:
 
 def enhanced_for_statement(context: Context, node: Node) -> Code:
     source, slot = context.expression(node["value"]), context.declare(node["name"])
-    variable, element = context.typed.variable(node["name"]), _element_type(context, node["value"])
-    stored = local(slot, element)
-    converted = convert(stored, variable.type, node) if variable else stored
+    variable, stored = context.typed.variable(node["name"]), local(slot, context.type_of(node))
+    item = stored if source.type.is_array else context.generic_result(stored.code, _ELEMENT, stored.type, node)
+    converted = convert(item, variable.type, node) if variable else item
     conversion = None if converted.code is stored.code else converted.code
     machine, source_code, is_array = context.machine, source.code, source.type.is_array
     body, continues, cost = context.statement(node["body"]), _continues(node), steps_for(node)
@@ -71,14 +73,6 @@ def enhanced_for_statement(context: Context, node: Node) -> Code:
         return None
 
     return run
-
-
-def _element_type(context: Context, source: Node) -> Type:
-    java_type = context.typed.type_of(source)
-    if java_type.is_array:
-        return java_type.element.erasure
-    iterable = known(context.routine.typed.hierarchy.as_super(java_type, "java.lang.Iterable"), source)
-    return iterable.arguments[0].erasure if iterable.arguments else OBJECT
 
 
 def _always(f: Frame) -> bool:

@@ -93,6 +93,8 @@ def _same_object(left: str | float, right: object) -> bool:
         return False
     if isinstance(left, int) and int(left) in _CACHED_BY_VALUE_OF:
         return True
+    if left is not right:  # a wrapper is never copied, though one number that is boxed twice stays one Python object
+        return False
     raise Abstained("whether two equal wrappers are the same object is not tracked")
 
 

@@ -143,7 +143,8 @@ def _field(context: Context, node: Node, field: VariableSymbol, java_type: Type)
         holder, read, machine = _holder(context, node).code, _library_field(field, node), context.machine
         return Operand(lambda f: read(machine, holder(f)), java_type)
     if not field.is_static:
-        return _field_of(*field_place(context, node, field), java_type, node)
+        value = _field_of(*field_place(context, node, field), java_type, node)
+        return context.generic_result(value.code, field.type, java_type, node)
     before, code = before_static(context, node, field), static_field(context, node, field)
     return Operand((lambda f: (before(f), code(f))[1]) if before else code, java_type)
 

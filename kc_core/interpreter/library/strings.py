@@ -106,16 +106,16 @@ def part_of_chars(machine: Machine, chars: list[int], start: int, count: int) ->
 
 
 def _sought(part: str | int) -> str:
-    if isinstance(present(part), str):
-        return str(part)
-    return (
-        to_code_units(chr(int(part))) if 0 <= int(part) <= 0x10FFFF else "\U0010ffff"
-    )  # which no running string holds
+    if isinstance(part, str):
+        return part
+    if 0 <= present(part) <= 0xFFFF:
+        return chr(part)
+    return to_code_units(chr(part)) if 0 <= part <= 0x10FFFF else "\U0010ffff"  # which no running string holds
 
 
 def index_of(machine: Machine, text: str, part: str | int, start: int = 0) -> int:
     machine.fuel -= len(text) // CHARACTERS_PER_STEP
-    return text.find(_sought(part), min(max(start, 0), len(text)))
+    return text.find(_sought(part), min(start, len(text)) if start > 0 else 0)
 
 
 def last_index_of(machine: Machine, text: str, part: str | int, start: int = 2**31) -> int:
