@@ -14,9 +14,9 @@ from random import Random
 from benchmarks.jdk.judge import Comparison, ask_jdk, hexadecimal
 from benchmarks.jdk.library_values import RECEIVERS, SHOWN_AS, VALUES
 from kc_core.interpreter import natives
-from kc_core.interpreter.classes import library_runtime_class
 from kc_core.interpreter.library import CLASSES
 from kc_core.interpreter.library.objects import ADDRESS_MARK
+from kc_core.interpreter.library_classes import library_runtime_class
 from kc_core.interpreter.program import Program, compile_unit
 from kc_core.interpreter.stops import Thrown
 from kc_core.java.declared import CONSTRUCTOR, ClassSymbol, MethodSymbol

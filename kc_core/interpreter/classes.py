@@ -1,15 +1,16 @@
-"""Classes while a program runs: where their fields lie, what a virtual call runs, and their initialisation."""
+"""Classes while a program runs: which one a value has, what a virtual call runs, and their initialisation."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from collections.abc import Callable
 from typing import Any
 
 from kc_core.interpreter import natives, records
 from kc_core.interpreter.callbacks import call
 from kc_core.interpreter.library import CLASSES
+from kc_core.interpreter.library_classes import class_key, declared_in, is_abstract_in_library, library_runtime_class
 from kc_core.interpreter.machine import Code, Machine
+from kc_core.interpreter.program_classes import ProgramClass
 from kc_core.interpreter.routines import Routine
 from kc_core.interpreter.stops import Abstained, Thrown
 from kc_core.interpreter.values import (
@@ -17,7 +18,6 @@ from kc_core.interpreter.values import (
     Byte,
     Character,
     Class,
-    EnumConstant,
     Float,
     Function,
     Instance,
@@ -30,11 +30,8 @@ from kc_core.interpreter.values import (
     default_value,
 )
 from kc_core.java.declared import ClassSymbol, MethodSymbol, VariableSymbol
-from kc_core.java.hierarchy import Hierarchy
-from kc_core.java.libraries import in_java_base, is_library_class, library_class
 from kc_core.java.syntax import Node
 from kc_core.java.typed import TypedTree
-from kc_core.java.types import PRIMITIVES, Type, without_package
 
 _BUILT_IN: dict[type, str] = {
     **dict.fromkeys((str, NewString, MaybeNewString), "String"),
@@ -44,84 +41,6 @@ _BUILT_IN: dict[type, str] = {
     bool: "Boolean",
     Class: "Class",
 }
-_JDK = Hierarchy()
-
-
-@cache
-def class_key(name: str) -> str:
-    """The `key` of the class with this qualified name."""
-    simple = without_package(name)
-    if is_library_class(name):
-        return simple if in_java_base(simple) == name else name
-    return "." + name
-
-
-def type_key(java_type: Type) -> str:
-    erased = java_type.erasure
-    if erased.is_array:
-        return type_key(erased.element) + "[]"
-    return class_key(erased.name) if erased.kind == "class" else erased.name
-
-
-class ProgramClass(Class):
-    """An object's fields follow its superclass's, and begin with any outer object and captured frame."""
-
-    def __init__(self, symbol: ClassSymbol, typed: TypedTree, above: list[ProgramClass]) -> None:
-        self.ancestry = typed.hierarchy.lineage(symbol)
-        lineage = tuple(class_key(above.name) for above in self.ancestry)
-        super().__init__(lineage[0], symbol.simple_name, symbol.binary_name, lineage)
-        self.symbol = symbol
-        self.typed = typed
-        self.parent = parent = next((cls for cls in above if not cls.symbol.is_interface), None)
-        self._above = above  # its direct supertypes, of those that are the program's
-        self.entries: dict[MethodSymbol, Callable[[list[Any], Node | None], Any]] = {}  # the table of virtual calls
-        self.defaults: list[Any] = [*parent.defaults] if parent else []
-        self.outer_slot = self._add(None) if symbol.has_outer_instance else -1
-        self.frame_slot = self._add(None) if symbol.is_local else -1
-        fields = [field for field in symbol.fields.values() if not field.is_static]
-        self.slots = {field: self._add(default_value(field.type.name)) for field in fields}
-        self.static_defaults = {f: default_value(f.type.name) for f in symbol.fields.values() if f.is_static}
-        self.kind = Throwable if "Throwable" in lineage else EnumConstant if "Enum" in lineage else Instance
-
-    def _add(self, default: Any) -> int:
-        self.defaults.append(default)
-        return len(self.defaults) - 1
-
-    @cached_property
-    def initialised_first(self) -> list[ProgramClass]:
-        """The superclass, and then the interfaces that have default methods."""
-        if self.symbol.is_interface:
-            return []
-        return [*([self.parent] if self.parent else []), *self._interfaces_with_code()]
-
-    def _interfaces_with_code(self) -> Iterator[ProgramClass]:
-        for interface in self._above:
-            if interface.symbol.is_interface:
-                yield from interface._interfaces_with_code()
-                methods = (method for named in interface.symbol.methods.values() for method in named)
-                if any(not method.is_static and not method.is_abstract for method in methods):
-                    yield interface
-
-    @cached_property
-    def only_fills(self) -> bool:
-        """Whether it is a collection with an initialiser alone, as in `new ArrayList<>() {{ add(1); }}`."""
-        members = self.symbol.members
-        if self.simple_name or self.parent or self.symbol.interfaces or not self.supertypes & {"Collection", "Map"}:
-            return False
-        own = [node for member in members for node in member.walk() if node.kind in ("this", "super")]
-        are_receivers = all(node.kind == "this" and node.field == "object" for node in own)
-        return are_receivers and all(member.kind == "block" for member in members)
-
-    @cached_property
-    def has_static_code(self) -> bool:
-        """Whether it could matter when the class is initialised."""
-        is_computed = any(field.initialiser and field.constant is None for field in self.static_defaults)
-        has_block = any(member.kind == "static_initializer" for member in self.symbol.members)
-        return is_computed or has_block or any(cls.has_static_code for cls in self.initialised_first)
-
-    @cached_property
-    def has_instance_code(self) -> bool:
-        return any(field.initialiser for field in self.slots) or any(m.kind == "block" for m in self.symbol.members)
 
 
 class ClassTable:
@@ -130,7 +49,7 @@ class ClassTable:
     def __init__(self, machine: Machine, compile_body: Callable[[Routine], Code]) -> None:
         self.machine = machine
         self.unknown_fields: dict[VariableSymbol, str] = {}  # why their values cannot be known
-        self.is_unchecked = False  # whether a generic value may be of another class than its type says
+        self._unchecked: bool | None = None
         self._compile = compile_body
         self._trees: dict[ClassSymbol, TypedTree] = {}
         self._symbols: dict[str, ClassSymbol] = {}
@@ -139,12 +58,19 @@ class ClassTable:
         self._routines: dict[object, Routine] = {}
 
     def add(self, typed: TypedTree) -> None:
-        self.is_unchecked = self.is_unchecked or _is_unchecked(typed)
+        self._unchecked = None
         for symbol in typed.classes.values():
             self._trees.setdefault(symbol, typed)
             self._symbols[class_key(symbol.name)] = symbol
             self._owners |= dict.fromkeys(symbol.members, symbol)
             self._owners |= {field.initialiser: symbol for field in symbol.enum_constants if field.initialiser}
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether a generic value may be of another class than its type says."""
+        if self._unchecked is None:
+            self._unchecked = any(map(_is_unchecked, set(self._trees.values())))
+        return self._unchecked
 
     def program_class(self, symbol: ClassSymbol) -> ProgramClass:
         found = self._classes.get(symbol)
@@ -278,7 +204,7 @@ class ClassTable:
         if isinstance(cls, ProgramClass) and cls.only_fills:
             return lambda machine, stand_in, *arguments: call(machine, stand_in.fields[-1], signature, *arguments)
         if isinstance(cls, ProgramClass):
-            declared = _declared_in(cls.ancestry, signature)
+            declared = declared_in(cls.ancestry, signature)
             if declared and (enter := self.entry(cls, declared)):
                 return _as_function(enter)
             if cls.symbol.kind == "record" and signature in records.METHODS:
@@ -287,30 +213,17 @@ class ClassTable:
             raise Thrown("ClassCastException", f"{cls.simple_name} is not Comparable")
         found = natives.find(CLASSES, cls.lineage, signature)
         if found is None:
-            raise Abstained(f"{cls.simple_name}.{signature} is not supported")
+            raise Abstained(f"{cls.simple_name or cls.binary_name}.{signature} is not supported")
         return found
 
     def _is_abstract(self, interface: Class, signature: str) -> bool:
         if signature in ("equals(Object)", "hashCode()", "toString()"):
             return False
         if not isinstance(interface, ProgramClass):
-            return _is_abstract_in_library(interface, signature)
-        declared = _declared_in(interface.ancestry, signature)
+            return is_abstract_in_library(interface, signature)
+        declared = declared_in(interface.ancestry, signature)
         target = declared and interface.typed.hierarchy.implementation(interface.symbol, declared)
         return declared is not None and (target is None or target.is_abstract)
-
-
-@cache
-def library_runtime_class(key: str) -> Class:
-    """Of a library's class or of an array. Nothing in it depends on the program, so all programs share it."""
-    if key.endswith("[]"):
-        simple = without_package(key.lstrip("."))
-        return Class(key, simple, _descriptor(key), (key, "[]", "Cloneable", "Serializable", "Object"))
-    name, symbol = in_java_base(key) or key, _library_symbol(key)
-    if symbol is None:
-        return Class(key, key.rpartition(".")[2], name, (key, "Object"))
-    lineage = dict.fromkeys([*(class_key(above.name) for above in _JDK.lineage(symbol)), "Object"])
-    return Class(key, symbol.simple_name, symbol.binary_name, tuple(lineage))
 
 
 def _is_unchecked(typed: TypedTree) -> bool:
@@ -323,32 +236,6 @@ def _is_unchecked(typed: TypedTree) -> bool:
             if symbol and symbol.type_parameters and node.kind != "generic_type":
                 return True
     return False
-
-
-def _descriptor(key: str) -> str:
-    """As the JVM names a type within an array's name."""
-    if key.endswith("[]"):
-        return "[" + _descriptor(key[:-2])
-    if key in PRIMITIVES:
-        return {"long": "J", "boolean": "Z"}.get(key, key[0].upper())
-    return f"L{key[1:] if key.startswith('.') else library_runtime_class(key).binary_name};"
-
-
-def _library_symbol(key: str) -> ClassSymbol | None:
-    return library_class(in_java_base(key) or key)
-
-
-@cache
-def _is_abstract_in_library(interface: Class, signature: str) -> bool:
-    symbol = _library_symbol(interface.key)
-    declared = _declared_in(_JDK.lineage(symbol), signature) if symbol else None
-    return declared is not None and declared.is_abstract
-
-
-def _declared_in(ancestry: list[ClassSymbol], signature: str) -> MethodSymbol | None:
-    name = signature.partition("(")[0]
-    methods = (method for above in ancestry for method in above.methods.get(name, ()))
-    return next((method for method in methods if method.key == signature and not method.is_static), None)
 
 
 def _call_lambda(machine: Machine, receiver: Lambda, *arguments: Any) -> Any:

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from kc_core.interpreter.callbacks import call, iterate, to_string
-from kc_core.interpreter.classes import ProgramClass
 from kc_core.interpreter.machine import Machine
+from kc_core.interpreter.program_classes import ProgramClass
 from kc_core.interpreter.signals import UNSET
 from kc_core.interpreter.stops import Interrupted
 from kc_core.interpreter.values import Array, Character, EnumConstant, Float, Instance

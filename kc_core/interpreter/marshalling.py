@@ -9,8 +9,8 @@ from typing import Any
 
 from kc_core.interpreter import natives
 from kc_core.interpreter.callbacks import call, iterate, to_string
-from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.library import CLASSES
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.shapes import BUILDER, Value, none_first, shape_of
 from kc_core.interpreter.signals import UNSET

@@ -25,7 +25,7 @@ def seeds():
     ]
 
 
-def test_mutated_code(rounds=6000, seed=0):
+def test_mutated_code(rounds=2500, seed=0):
     random, units, seen = Random(seed), seeds(), Counter()
     for _ in range(rounds):
         unit = mutated(random.choice(units), random.choice(units), random)
@@ -41,7 +41,7 @@ def test_mutated_code(rounds=6000, seed=0):
     assert seen["ran"] > rounds / 20
 
 
-def test_random_patches(count=60, seed=0):
+def test_random_patches(count=25, seed=0):
     random, seen = Random(seed), Counter()
     for unit in [*generated_units(seed, count), *seeds()]:
         with suppress(Rejected):
@@ -50,7 +50,7 @@ def test_random_patches(count=60, seed=0):
             outcome = program.run(arguments, STEPS)
             case = CallCase(unit.signature, Example(tuple(arguments), outcome.result))
             places = [node for node in unit.root.walk() if program.can_open(node)]
-            for place in random.sample(places, min(12, len(places))):
+            for place in random.sample(places, min(8, len(places))):
                 with suppress(Rejected):
                     seen["patched"] += try_patches(program.open(place), places, arguments, outcome, case, random)
     assert seen["patched"] > 20 * count

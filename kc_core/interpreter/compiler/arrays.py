@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.compiler.context import Context
 from kc_core.interpreter.compiler.operands import Operand
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Code, Frame, Machine
 from kc_core.interpreter.shapes import is_plain_data
 from kc_core.interpreter.stops import Thrown, null_pointer, out_of_range

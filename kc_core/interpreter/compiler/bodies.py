@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from kc_core.interpreter.classes import ProgramClass
 from kc_core.interpreter.compiler.calls import passed
 from kc_core.interpreter.compiler.context import Context, abstaining
 from kc_core.interpreter.compiler.objects import chained, enum_constant, super_call
 from kc_core.interpreter.compiler.operands import Operand, local
 from kc_core.interpreter.compiler.statements import hand_up, sequence
 from kc_core.interpreter.machine import Code, Frame
+from kc_core.interpreter.program_classes import ProgramClass
 from kc_core.interpreter.stops import Thrown, null_pointer
 from kc_core.interpreter.values import array_class
 from kc_core.java.declared import MethodSymbol, VariableSymbol

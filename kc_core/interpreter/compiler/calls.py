@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from kc_core.interpreter.classes import ClassTable, ProgramClass
+from kc_core.interpreter.classes import ClassTable
 from kc_core.interpreter.compiler.arrays import array_of
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.library_calls import library_call
@@ -13,6 +13,7 @@ from kc_core.interpreter.compiler.operands import Operand, convert, new_frame
 from kc_core.interpreter.compiler.strings import char_at, string_equals
 from kc_core.interpreter.compiler.variables import dropped_target, enclosing_object, length_of, this
 from kc_core.interpreter.machine import Code, Frame, Machine
+from kc_core.interpreter.program_classes import ProgramClass
 from kc_core.interpreter.stops import null_pointer
 from kc_core.interpreter.values import Lambda
 from kc_core.java.declared import MethodSymbol

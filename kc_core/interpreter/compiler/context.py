@@ -5,8 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import Any, NoReturn, TypeVar
 
-from kc_core.interpreter.classes import ClassTable, type_key
+from kc_core.interpreter.classes import ClassTable
 from kc_core.interpreter.compiler.operands import Operand, convert
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Routine
 from kc_core.interpreter.stops import Abstained

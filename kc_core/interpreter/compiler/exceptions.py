@@ -8,9 +8,10 @@ from operator import itemgetter
 from typing import Any
 
 from kc_core.interpreter.callbacks import call
-from kc_core.interpreter.classes import ClassTable, type_key
+from kc_core.interpreter.classes import ClassTable
 from kc_core.interpreter.compiler.context import Context
 from kc_core.interpreter.compiler.statements import condition, do_nothing, initialisation
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.stops import Abstained, Thrown, null_pointer
 from kc_core.java.rejections import Unsupported

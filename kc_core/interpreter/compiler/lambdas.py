@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from kc_core.interpreter.arithmetic import numeric_cast
-from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.compiler.arrays import new_array
 from kc_core.interpreter.compiler.calls import invocation_of, passed
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.objects import construction, surroundings
 from kc_core.interpreter.compiler.operands import Operand, convert, local
 from kc_core.interpreter.compiler.statements import effect, hand_up
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Callee, steps_for
 from kc_core.interpreter.stops import Abstained, null_pointer

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kc_core.interpreter import natives
-from kc_core.interpreter.classes import ClassTable, class_key, library_runtime_class
+from kc_core.interpreter.classes import ClassTable
 from kc_core.interpreter.compiler.operands import Operand, new_frame
 from kc_core.interpreter.library import CLASSES
+from kc_core.interpreter.library_classes import class_key, library_runtime_class
 from kc_core.interpreter.machine import CHARACTERS_PER_STEP, Code, Frame, Machine
 from kc_core.interpreter.stops import Abstained, Interrupted, null_pointer
 from kc_core.interpreter.values import Function

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kc_core.interpreter.callbacks import to_string
-from kc_core.interpreter.classes import ClassTable, ProgramClass, class_key, library_runtime_class
+from kc_core.interpreter.classes import ClassTable
 from kc_core.interpreter.compiler.calls import arguments_of, invocation_of
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.operands import Operand, constant, local, new_frame
 from kc_core.interpreter.compiler.variables import enclosing_frame, enclosing_object
+from kc_core.interpreter.library_classes import class_key, library_runtime_class
 from kc_core.interpreter.machine import Code, Frame, Machine
+from kc_core.interpreter.program_classes import ProgramClass
 from kc_core.interpreter.stops import null_pointer
 from kc_core.interpreter.values import Throwable
 from kc_core.java.declared import ClassSymbol, MethodSymbol

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.compiler.calls import invocation_of
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.operands import INLINE, Operand, convert, local, mapped
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.stops import Thrown
 from kc_core.java.rejections import Unsupported

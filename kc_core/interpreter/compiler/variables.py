@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from kc_core.interpreter import natives
-from kc_core.interpreter.classes import class_key, library_runtime_class, type_key
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.operands import LENGTH, Operand, constant, local
 from kc_core.interpreter.library import CLASSES
+from kc_core.interpreter.library_classes import class_key, library_runtime_class, type_key
 from kc_core.interpreter.machine import Code, Frame
 from kc_core.interpreter.routines import Routine
 from kc_core.interpreter.stops import null_pointer

@@ -12,7 +12,7 @@ from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.machine import UNKNOWN_TEXT, Machine
 from kc_core.interpreter.natives import Table
-from kc_core.interpreter.stops import Abstained, out_of_range
+from kc_core.interpreter.stops import Abstained, out_of_range, Thrown
 from kc_core.interpreter.values import Array, Class, Instance, Lambda, MaybeNewString, Native, Throwable, array_class
 
 ADDRESS_MARK = "@" + UNKNOWN_TEXT  # in text that holds an object's address, which no expected text can equal
@@ -64,6 +64,15 @@ def _to_string(machine: Machine, value: Any) -> str:
     return MaybeNewString(f"{name}{ADDRESS_MARK}{_address(machine, value) & 0xFFFFFFF:07x}")
 
 
+def _clone(machine: Machine, value: Any) -> Instance:
+    if type(value) is not Instance:
+        raise Abstained("cloning this is not supported")
+    if "Cloneable" not in value.cls.supertypes:
+        raise Thrown("CloneNotSupportedException", message=value.cls.binary_name)
+    machine.spend_on_elements(len(value.fields))
+    return Instance(value.cls, value.fields.copy())
+
+
 def _class_of(machine: Machine, value: Any) -> Class:
     if isinstance(value, Lambda) or (isinstance(value, Native) and value.java_class in _STAND_INS):
         raise Abstained("this object's class depends on the JDK")
@@ -104,6 +113,7 @@ CLASSES: dict[str, Table] = {
         "equals(Object)": lambda _, left, right: left is right,
         "hashCode()": identity_hash,
         "getClass()": _class_of,
+        "clone()": _clone,
     },
     "Objects": {
         "equals/2": lambda m, left, right: (left is right and isinstance(left, Instance)) or equals(m, left, right),

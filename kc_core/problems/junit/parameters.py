@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any
 
 from kc_core.interpreter.callbacks import call, is_instance, iterate
-from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.library.numbers import box, parse_floating, parse_whole
 from kc_core.interpreter.library.pipelines import Stream
 from kc_core.interpreter.library.sequences import frozen_list
 from kc_core.interpreter.library.texts import PRIMITIVE_TEXTS
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.program import Program
 from kc_core.interpreter.stops import Abstained

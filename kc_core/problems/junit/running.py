@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from kc_core.interpreter.callbacks import call
-from kc_core.interpreter.classes import type_key
 from kc_core.interpreter.library.expectations import Mismatch, check_thrown
 from kc_core.interpreter.library.junit import EXPECTED_CLASS, EXPECTED_MESSAGE
+from kc_core.interpreter.library_classes import type_key
 from kc_core.interpreter.program import Program
 from kc_core.interpreter.stops import Abstained, Thrown
 from kc_core.problems.junit.annotations import class_literal, elements_of

@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from kc_core.interpreter import callbacks
-from kc_core.interpreter.classes import class_key, type_key
+from kc_core.interpreter.library_classes import class_key, type_key
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.marshalling import export, importer
 from kc_core.interpreter.outcome import Outcome

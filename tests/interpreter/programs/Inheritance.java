@@ -6,7 +6,8 @@ public class Inheritance {
     interface Greeter { int LOUD = trace("interface field"); String name(); default String greet() { return "hi " + name(); } static Greeter of(String n) { return () -> n; } }
     interface Polite extends Greeter { default String greet() { return Greeter.super.greet() + ", please"; } }
 
-    abstract static class Shape implements Comparable<Shape> {
+    abstract static class Shape implements Comparable<Shape>, Cloneable {
+        Shape copy() { try { return (Shape) clone(); } catch (CloneNotSupportedException e) { return null; } }
         static int count = trace("Shape static");
         protected String label = "shape";
         { trace("Shape block"); }
@@ -51,6 +52,7 @@ public class Inheritance {
         System.out.println(shapes + " " + shapes.contains(new Square(3)) + " " + second.equals(new Square(1)));
         System.out.println(second.greet() + " " + Greeter.of("you").greet() + Greeter.LOUD);
         System.out.println(pick(first) + pick((Object) first) + pick(1) + pick(1, 2) + pick() + pick("s"));
+        System.out.println(first.copy() + " " + (first.copy() == first));
         Object thing = second;
         try { Square wrong = (Square) thing; } catch (ClassCastException e) { System.out.println("no square"); }
         Object[] boxes = {1, 2L, 'c', 1.5f, 2.5, true, (byte) 3, "s", new int[0], new String[0][]};
