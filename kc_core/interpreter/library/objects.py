@@ -12,7 +12,7 @@ from kc_core.interpreter.library.functions import function
 from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.machine import UNKNOWN_TEXT, Machine
 from kc_core.interpreter.natives import Table
-from kc_core.interpreter.stops import Abstained, out_of_range, Thrown
+from kc_core.interpreter.stops import Abstained, Thrown, out_of_range
 from kc_core.interpreter.values import Array, Class, Instance, Lambda, MaybeNewString, Native, Throwable, array_class
 
 ADDRESS_MARK = "@" + UNKNOWN_TEXT  # in text that holds an object's address, which no expected text can equal
