@@ -55,13 +55,13 @@ def test_a_wrong_missing_or_extra_result_is_told_as_the_terminal_shows_it(soluti
 
 def test_a_label_counts_once_many_students_agree_on_it():
     misspelt = RAINFALL.replace("Average", "Avrage")
-    problem = learned(*(RAINFALL.replace("total", f"total{n}") for n in range(7)), from_reference=False)
+    problem = learned(*(RAINFALL.replace("total", f"total{n}") for n in range(8)), from_reference=False)
     assert graded(misspelt, problem).verdict is Verdict.FAIL
     assert graded(misspelt, learned(RAINFALL)).verdict is Verdict.PASS
 
 
 def test_one_passing_student_with_other_words_frees_the_label():
-    class_ = [RAINFALL.replace("total", f"total{n}") for n in range(7)] + [RAINFALL.replace("Average", "Mean")]
+    class_ = [RAINFALL.replace("total", f"total{n}") for n in range(8)] + [RAINFALL.replace("Average", "Mean")]
     assert graded(RAINFALL.replace("Average", "Avg"), learned(*class_, from_reference=False)).verdict is Verdict.PASS
 
 

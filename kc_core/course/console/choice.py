@@ -60,7 +60,7 @@ def choose_sessions(
         return list(in_turn(candidates, paths.__getitem__))
 
     selection: Selection[Session] = Selection(MOST_SESSIONS)
-    real = [fault_of(wrong, STEPS) for wrong in failing]
+    real = [fault_of(wrong, max(each.candidate.steps for each in agreed)) for wrong in failing]
     made_up = mutants(mutated, random, MUTANTS)
     if _has_unknown_conditions(oracle, disputed):
         selection.expose(real, unanimous or disputed)

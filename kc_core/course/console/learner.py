@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
+from statistics import median_low
 
 from msgspec.structs import replace
 
@@ -25,8 +26,9 @@ from kc_core.problems.console.wording import Wording
 MOST_SOLUTIONS = 40
 COMPARED_SOLUTIONS = 12  # whose wording is compared
 TYPISTS = 4
-INPUTS = 150
-TRIES = 450
+FEWEST_INPUTS, MOST_INPUTS = 50, 150
+WORK = 3_000_000  # steps of all solutions on all inputs
+TRIES_PER_INPUT = 3
 MOST_FAILING = 100
 LONGEST_OUTPUT = 1500
 LEAST_AGREED = 0.1  # of the ordinary inputs; below that, the solutions are not solving one problem
@@ -41,8 +43,9 @@ class LeftAlone(KcError):
 def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
     """`samples` are inputs from the assignment's own tests. Raises LeftAlone."""
     random = Random(f"{evidence.seed} {evidence.problem.key}")
-    solutions = _with_main(compile_distinct(evidence.passing)[0])[:MOST_SOLUTIONS]
-    inputs = _inputs(solutions, samples, _may_type(solutions, evidence.fewest_authors), random)
+    solutions, cost = _quickest(_with_main(compile_distinct(evidence.passing)[0]), samples)
+    wanted = max(FEWEST_INPUTS, min(MOST_INPUTS, WORK // max(1, cost * len(solutions))))
+    inputs = _inputs(solutions, samples, _may_type(solutions, evidence.fewest_authors), wanted, random)
     outputs = _outputs(solutions[:COMPARED_SOLUTIONS], inputs)
     common = [given for given in inputs if all(given in output.results for output in outputs)]
     if not common or sum(output.weight for output in outputs) < evidence.fewest_authors:
@@ -52,7 +55,7 @@ def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
     if count_authors(solutions) < evidence.fewest_authors:
         raise LeftAlone("its solutions print different things, so it seems open-ended")
 
-    oracle = MajorityOracle(solutions, evidence.problem.from_reference, 4 * STEPS)
+    oracle = MajorityOracle(solutions, evidence.problem.from_reference, STEPS)
     agreed = [each for given in inputs if (each := _agreed(given, outputs, wording, oracle))]
     ordinary = sum(not each.given.is_odd for each in agreed)
     if ordinary < max(1, LEAST_AGREED * sum(not given.is_odd for given in inputs)) or not _tests_anything(
@@ -67,6 +70,17 @@ def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
 
 def _with_main(code: Sequence[Compiled]) -> list[Compiled]:
     return [each for each in code if each.unit.has_main]
+
+
+def _quickest(solutions: Sequence[Compiled], samples: Sequence[str]) -> tuple[list[Compiled], int]:
+    """Without those that take far more steps than most, as by filling a huge table; and the steps of the middle one."""
+    world = World(min(samples, key=len)) if samples else World("2\n" * 20)
+    costs = {}
+    for solution in solutions[: 2 * MOST_SOLUTIONS]:
+        solution.program.run_main(world, STEPS)
+        costs[solution] = solution.program.steps_used
+    usual = median_low(costs.values() or [0])
+    return [each for each, cost in costs.items() if cost <= 1000 + 3 * usual][:MOST_SOLUTIONS], usual
 
 
 def _may_type(solutions: Sequence[Compiled], fewest: int) -> Callable[[str], bool]:
@@ -88,15 +102,15 @@ def _may_type(solutions: Sequence[Compiled], fewest: int) -> Callable[[str], boo
 
 
 def _inputs(
-    solutions: Sequence[Compiled], samples: Sequence[str], may_type: Callable[[str], bool], random: Random
+    solutions: Sequence[Compiled], samples: Sequence[str], may_type: Callable[[str], bool], wanted: int, random: Random
 ) -> list[Input]:
     """Distinct, and the shortest first. A solution that gets through no session is soon asked no more."""
     typists = {Typist(each.program, samples, random, may_type): 4 for each in solutions[: 2 * TYPISTS]}
     in_rows = _prefers_rows(typists, solutions)
     found: dict[tuple[object, ...], Input] = {(text, ()): Input(text) for text in samples}
-    for number in range(TRIES):
+    for number in range(TRIES_PER_INPUT * wanted):
         able = [typist for typist, patience in typists.items() if patience > -20][:TYPISTS]
-        if len(found) >= INPUTS or not (able or samples) or (number > 40 and len(found) <= 1):
+        if len(found) >= wanted or not (able or samples) or (number > 40 and len(found) <= 1):
             break
         if samples and (number % 3 == 0 or not able):
             given: Input | None = varied(samples, random)
@@ -114,7 +128,11 @@ def _prefers_rows(typists: Sequence[Typist] | dict[Typist, int], solutions: Sequ
     endings = []
     for in_rows in (False, True):
         made = [given for typist in list(typists)[:TYPISTS] for _ in range(2) if (given := typist.session(in_rows))]
-        ended = [each.program.run_main(given.world, STEPS).returned for given in made for each in solutions]
+        ended = [
+            each.program.run_main(given.world, STEPS).returned
+            for given in made
+            for each in solutions[:COMPARED_SOLUTIONS]
+        ]
         endings.append(sum(ended) / max(len(ended), 1))
     is_silent = not any(literal_tokens(each.unit.root) for each in solutions[:TYPISTS])
     return endings[True] > endings[False] + 0.02 or (is_silent and endings[True] >= endings[False] - 0.02)
@@ -194,7 +212,8 @@ def _agreed(given: Input, outputs: Sequence[Output], wording: Wording, oracle: M
     for text in _texts(given, outputs, wording)[:2]:
         case = SessionCase(_session(given, text), wording)
         if not _NOT_AN_ANSWER.search(text) and oracle.agrees(case):
-            return Agreed(given, Candidate(case.session, case, 300 + 20 * case.size))
+            steps = oracle.solutions[-1].program.steps_used
+            return Agreed(given, Candidate(case.session, case, 300 + 10 * case.size + 4 * steps))
     return None
 
 

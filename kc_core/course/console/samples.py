@@ -19,6 +19,8 @@ def varied(samples: Sequence[str], random: Random) -> Input:
             row[:], other[:] = other[:], row[:]
         elif chance < 0.6:
             row[at] = other[at] if other is not row else random.choice(row)
+        elif chance > 0.9 and row[at].isdecimal():
+            row[at] = str(int(row[at]) * random.choice((3, 10)))
         elif row[at].isdecimal():
             row[at] = str(max(1, int(row[at]) + random.choice((-2, -1, 1, 2, 5))))
     return Input("".join(" ".join(row) + "\n" for row in rows))

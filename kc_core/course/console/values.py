@@ -23,6 +23,7 @@ class Scale(Enum):
     SMALL = auto()
     LARGE = auto()
     INDICES = auto()  # the first number is a size, and the others do not pass it
+    LARGE_SIZE = auto()  # the first number is large and the others are not, which finds counts that overflow
     CONSTANTS = auto()  # around the numbers that the solution holds
     SIGNED = auto()
     NEGATIVE = auto()
@@ -34,6 +35,7 @@ _SCALES = {
     Scale.SMALL: 5,
     Scale.LARGE: 4,
     Scale.INDICES: 3,
+    Scale.LARGE_SIZE: 1,
     Scale.CONSTANTS: 3,
     Scale.SIGNED: 2,
     Scale.NEGATIVE: 1,
@@ -78,6 +80,8 @@ class Values:
             number = random.randint(int(min(seen)), int(max(seen)) + (len(seen) == 1))
         elif self.scale is Scale.INDICES:
             number = random.randint(1, max(1, self._numbers[0])) if self._numbers else random.randint(3, 8)
+        elif self.scale is Scale.LARGE_SIZE:
+            number = random.randint(1, 5) if self._numbers else random.randint(33, 50)
         elif self.scale is Scale.CONSTANTS and self._constants:
             constant = int(random.choice(self._constants))
             number = random.choice((constant * random.randint(1, 20), constant + random.randint(-1, 1)))

@@ -100,8 +100,9 @@ class Expected:
             elif words and template is None and self.wording.allows_remarks:
                 continue
             values += len(found)
-            computed += sum(not (words and value in self._typed) for value in found)  # a sentence may repeat the input
-            lines_with_values += bool(found)
+            fresh = sum(not (words and value in self._typed) for value in found)  # a sentence may repeat the input
+            computed += fresh
+            lines_with_values += bool(fresh or (found and template is None))
             if values > self._values and (computed > self._values or lines_with_values > self._lines_with_values):
                 return line
         return None
