@@ -12,8 +12,8 @@ from kc_core.java.rejections import Rejected
 from kc_core.java.units import Unit
 from kc_core.problems.case import Case, Result, Source, Suite, Verdict
 
-SUITE_STEPS = 3 * DEFAULT_STEPS  # for all of a suite's cases together; those left over are unknown
-COUNTING_STEPS = DEFAULT_STEPS // 2  # for the other cases once one has failed, which are only counted
+SUITE_STEPS = DEFAULT_STEPS  # for all of a suite's cases together; those left over are unknown
+COUNTING_STEPS = DEFAULT_STEPS // 5  # for the other cases once one has failed, which are only counted
 FEWEST_STEPS = 2000  # that any case gets, whatever the others have used
 
 
@@ -89,7 +89,7 @@ class _Tally:
 
     def run(self, case: Case) -> None:
         program = self._program
-        steps = max(FEWEST_STEPS, min(DEFAULT_STEPS, self._left // 2))
+        steps = max(FEWEST_STEPS, self._left // 2)
         result = case.check(program, steps)
         self._left -= program.steps_used
         if result.verdict is Verdict.PASS:

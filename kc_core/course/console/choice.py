@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -24,6 +25,8 @@ FEWEST_SESSIONS = 30
 MOST_SESSIONS = 80
 MOST_CONFIRMATIONS = 100
 MOST_DOUBTFUL = 6
+
+_ROW = re.compile(r"^[\d.]+ [\d. ]+$", re.M)
 
 Branch = tuple[int, Node, bool]  # the solution's number, a condition, and its value
 Sessions = list[Candidate[Session]]
@@ -62,7 +65,8 @@ def choose_sessions(
     selection: Selection[Session] = Selection(MOST_SESSIONS)
     real = [fault_of(wrong, max(each.candidate.steps for each in agreed)) for wrong in failing]
     made_up = mutants(mutated, random, MUTANTS)
-    if _has_unknown_conditions(oracle, disputed):
+    if _has_unknown_conditions(oracle, ordinary, disputed):
+        selection.fill(varied(unanimous), FEWEST_SESSIONS // 3)
         selection.expose(real, unanimous or disputed)
         made_up = selection.expose(made_up, _affordable(varied(unanimous or disputed)))
     else:
@@ -80,10 +84,14 @@ def choose_sessions(
     return Console(wording, in_order(selection.chosen), in_order(more), in_order(doubtful.chosen))
 
 
-def _has_unknown_conditions(oracle: MajorityOracle, disputed: Sessions) -> bool:
-    """Where many solutions dissent somewhere, some of the input breaks the rules, and each example is a risk."""
+def _has_unknown_conditions(oracle: MajorityOracle, ordinary: Sessions, disputed: Sessions) -> bool:
+    """Input has rules of its own where it is rows of numbers, or where many solutions dissent somewhere.
+
+    A solution that dissents may then be right, and each further example is a risk.
+    """
+    has_rows = 2 * sum(bool(_ROW.search(each.example.typed)) for each in ordinary) > len(ordinary)
     dissenters = {solution for each in disputed for solution in oracle.dissenters(each.case)}
-    return len(dissenters) > max(3, len(oracle.solutions) // 4)
+    return has_rows or len(dissenters) > max(3, len(oracle.solutions) // 4)
 
 
 def _affordable(candidates: Iterable[Candidate[Session]]) -> Sessions:

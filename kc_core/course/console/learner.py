@@ -23,11 +23,11 @@ from kc_core.problems.console.output import literal_tokens, tokens_of
 from kc_core.problems.console.sessions import Console, Session, SessionCase
 from kc_core.problems.console.wording import Wording
 
-MOST_SOLUTIONS = 40
+MOST_SOLUTIONS = 60
 COMPARED_SOLUTIONS = 12  # whose wording is compared
 TYPISTS = 4
 FEWEST_INPUTS, MOST_INPUTS = 50, 150
-WORK = 3_000_000  # steps of all solutions on all inputs
+WORK = 2_000_000  # steps of all solutions on all inputs
 TRIES_PER_INPUT = 3
 MOST_FAILING = 100
 LONGEST_OUTPUT = 1500
