@@ -1,12 +1,12 @@
 """Small slips in passing code. Examples that expose them all also expose a fix that is only nearly right."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from kc_core.course.evidence import Compiled
 from kc_core.course.oracle import Candidate
-from kc_core.course.selection import Fault
 from kc_core.hints.repair.mutations import mutations_at
 from kc_core.interpreter.program import Code, Hole, Program
 from kc_core.java.edits import apply
@@ -18,38 +18,44 @@ from kc_core.java.units import Unit
 _OPTIONAL_STATEMENTS = frozenset({"expression_statement", "break_statement", "continue_statement", "if_statement"})
 
 
-def mutants(solutions: Sequence[Compiled], random: Random, most: int, skipped: str = "") -> list[Fault]:
+@dataclass(frozen=True)
+class Mutant:
+    """A `Fault`: the solution with other code at one node."""
+
+    solution: Compiled
+    node: Node
+    hole: Hole
+    code: Code
+
+    def __call__(self, candidate: Candidate[Any]) -> bool:
+        self.hole.code = self.code
+        return not candidate.case.passes(self.hole.program, candidate.steps)
+
+
+def mutants(solutions: Sequence[Compiled], random: Random, most: int, skipped: str = "") -> list[Mutant]:
     """About `most` of them, at places drawn from all the solutions but for their methods called `skipped`."""
     places = [(each, *place) for each in solutions for place in mutations(each.unit, each.program, skipped).items()]
     random.shuffle(places)
-    faults: list[Fault] = []
+    faults: list[Mutant] = []
     for solution, node, texts in places:
         if len(faults) >= most:
             break
-        faults += _mutants_at(solution.program, node, texts)
+        faults += _mutants_at(solution, node, texts)
     return faults
 
 
-def _mutants_at(program: Program, node: Node, texts: Sequence[str]) -> Iterator[Fault]:
+def _mutants_at(solution: Compiled, node: Node, texts: Sequence[str]) -> Iterator[Mutant]:
     try:
-        hole = program.open(node)
+        hole = solution.program.open(node)
     except Rejected:
         return
     for text in texts:
         fragment = parse_expression(text) if hole.type else parse_statement(text)
         try:
             if fragment:
-                yield _fault_with(hole, hole.compile(fragment))
+                yield Mutant(solution, node, hole, hole.compile(fragment))
         except Rejected:
             continue
-
-
-def _fault_with(hole: Hole, code: Code) -> Fault:
-    def shows_on(candidate: Candidate[Any]) -> bool:
-        hole.code = code
-        return not candidate.case.passes(hole.program, candidate.steps)
-
-    return shows_on
 
 
 def mutations(unit: Unit, program: Program, skipped: str = "") -> dict[Node, list[str]]:

@@ -24,13 +24,16 @@ class Candidate(Generic[Stored]):
     steps: int  # enough for any code that works like that solution
 
 
+def most_dissent(authors: int, from_reference: bool) -> int:
+    """An instructor's solutions are all taken to be right, so none of them is ever outvoted."""
+    return 0 if from_reference or authors < FEWEST_TO_OUTVOTE else int(MOST_DISSENT * authors)
+
+
 class MajorityOracle:
     def __init__(self, solutions: Sequence[Compiled], from_reference: bool, steps: int) -> None:
-        """An instructor's solutions are all taken to be right, so none of them is ever outvoted."""
         self.solutions = solutions
         self.authors = count_authors(solutions)
-        may_outvote = not from_reference and self.authors >= FEWEST_TO_OUTVOTE
-        self.most_dissent = int(MOST_DISSENT * self.authors) if may_outvote else 0
+        self.most_dissent = most_dissent(self.authors, from_reference)
         self._steps = steps
         self._dissenters: dict[Case, list[Compiled]] = {}
 

@@ -29,7 +29,7 @@ def learn_program(evidence: Evidence) -> Problem:
     units = [own[0] for own in evidence.passing.values()]
     is_interactive = 2 * sum(map(asks_for_input, units[:_POLLED])) > len(units[:_POLLED])
     has_members = bool(shared_members(evidence.passing)) and (authors >= _FEWEST_TO_SHOW_MEMBERS or not is_interactive)
-    sequences = learn_sequences(evidence) if has_members else None
+    sequences = learn_sequences(evidence, is_interactive) if has_members else None
     console, note = None, ""
     # Beside classes of the student's own, a `main` that reads nothing is a demonstration, written as they please.
     if is_interactive or not has_members or _only_main_differs(units):

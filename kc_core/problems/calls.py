@@ -12,7 +12,7 @@ from kc_core.interpreter.shapes import Value, is_plain_data
 from kc_core.java.types import is_immutable
 from kc_core.java.units import Signature
 from kc_core.problems.case import Case, Result, Verdict
-from kc_core.problems.examples import Example, agrees, describe, first_difference
+from kc_core.problems.examples import Example, agrees, describe, first_difference, floods
 from kc_core.problems.notation import java_literal
 
 
@@ -65,7 +65,8 @@ class CallCase(Case):
         outcome = program.run(example.arguments, steps)
         words = partial(describe, signature, example, outcome, self._from_reference)
         if not outcome.returned:
-            return Result(Verdict.UNKNOWN if outcome.abstained else Verdict.FAIL, outcome, words)
+            is_unknown = outcome.abstained and not (example.printed is not None and floods(outcome))
+            return Result(Verdict.UNKNOWN if is_unknown else Verdict.FAIL, outcome, words)
         difference = first_difference(signature, example, outcome)
         if difference is None:
             return Result(Verdict.PASS, outcome, words)

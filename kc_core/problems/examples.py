@@ -11,11 +11,14 @@ from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.shapes import Value, shape_of
 from kc_core.java.types import DOUBLE, FLOAT, Type, is_immutable, unboxed
 from kc_core.java.units import Signature
+from kc_core.problems.console.output import tokens_of
 from kc_core.problems.notation import as_type, call_text, java_literal
 from kc_core.problems.phrases import LONGEST_SHOWN, shortened, stop_phrase
 
 # Right solutions add in different orders, so floating-point results may differ by this share.
 _TOLERANCES = {DOUBLE: 1e-9, FLOAT: 1e-5}
+_FLOOD = 20_000  # characters
+FLOODS = "goes on printing, far more than expected"
 
 
 class Example(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -61,7 +64,7 @@ def first_difference(signature: Signature, example: Example, outcome: Outcome) -
     """For a call that returned."""
     if not same_value(outcome.result, example.result, signature.returns, example.any_order):
         return Difference("returns", signature.returns, outcome.result, example.result)
-    if example.printed is not None and outcome.printed.rstrip() != example.printed.rstrip():
+    if example.printed is not None and not _reads_alike(outcome.printed, example.printed):
         return Difference("prints", "String", outcome.printed, example.printed)
     # A method that gives its answer in another way is free to use its arguments as scratch space.
     if example.after is not None or (signature.returns == "void" and example.printed is None):
@@ -71,6 +74,20 @@ def first_difference(signature: Signature, example: Example, outcome: Outcome) -
             if not same_value(got, wanted, java_type, example.any_order):
                 return Difference(f"leaves {_argument_name(signature, position)} as", java_type, got, wanted)
     return None
+
+
+def floods(outcome: Outcome) -> bool:
+    """Whether it had printed far more than any example does when its steps ran out: wrong, however it ends."""
+    return outcome.exhausted and len(outcome.printed) > _FLOOD
+
+
+def _reads_alike(printed: str, expected: str) -> bool:
+    """Blank lines do not count, nor does spacing outside drawings."""
+
+    def lines(text: str) -> list[tuple[str, ...]]:
+        return [tokens_of(line.rstrip()) for line in text.splitlines() if line.strip()]
+
+    return printed == expected or lines(printed) == lines(expected)
 
 
 def _argument_name(signature: Signature, position: int) -> str:
@@ -83,6 +100,8 @@ def _argument_name(signature: Signature, position: int) -> str:
 def describe(signature: Signature, example: Example, outcome: Outcome, from_reference: bool = False) -> str:
     """What the call did and what it should have done, such as `f(65, true) returns 1; expected 0`."""
     call = call_text(signature, example.arguments, LONGEST_SHOWN)
+    if example.printed is not None and floods(outcome):
+        return f"{call} {FLOODS}"
     if not outcome.returned:
         return f"{call} {stop_phrase(outcome)}"
     difference = first_difference(signature, example, outcome)

@@ -150,6 +150,12 @@ def test_a_missing_member_is_named(solution, right, wrong, words):
     assert (bool(result.missing), result.describe()) == (True, words)
 
 
+def test_a_loop_that_prints_without_end_is_a_fault():
+    code = "for (int i = 0; i < jars.size(); i--) System.out.println(i);"
+    wrong = SHELF.replace("for (Jar jar : jars) System.out.println(jar);", code)
+    assert graded(wrong, learned(SHELF)).failure.result.describe().endswith("goes on printing, far more than expected")
+
+
 def test_a_part_that_is_not_written_does_not_hide_a_fault():
     code = TANK.replace("int getLevel() { return level; }", "").replace("level -= amount", "level = amount")
     result = graded(code, learned(TANK)).failure.result

@@ -74,3 +74,11 @@ def test_any_example_that_a_hint_can_show_can_be_removed():
     problem = from_reference("int larger(int a, int b) { return a > b ? a : b; }")
     shown = next(example for example in problem.confirmations if example not in problem.examples)
     assert shown not in edits.remove_example(problem, shown.arguments).strict_examples
+
+
+def test_printing_is_judged_without_its_spacing_and_a_flood_of_it_is_wrong():
+    code = 'void count(int n) { for (int i = 1; i <= n; i++) System.out.println("n: " + i); }'
+    problem = from_reference(code)
+    assert state(code.replace('"n: " + i', '"n:" + i + " "'), problem) == state(code, problem)
+    assert state(code.replace("i++", "i--"), problem) == state(code.replace("i = 1", "i = 2"), problem)
+    assert state(code.replace("i++", "i--"), problem) != state(code, problem)

@@ -1,22 +1,20 @@
 """What a problem's solutions agree that each step of a sequence does."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from kc_core.course.console.agreement import Output, agreed_wording
+from kc_core.course.classes.scope import is_open_question, lists_what_was_given
+from kc_core.course.console.agreement import FEWEST_FOR_LABELS, Output, agreed_wording, in_shared_words
 from kc_core.course.console.typist import Input
 from kc_core.course.evidence import Compiled, count_authors
-from kc_core.course.oracle import FEWEST_TO_OUTVOTE, MOST_DISSENT, SECOND_READING
+from kc_core.course.oracle import SECOND_READING, most_dissent
 from kc_core.interpreter.machine import UNKNOWN_TEXT
-from kc_core.interpreter.shapes import Value
 from kc_core.interpreter.world import Event
-from kc_core.problems.console.output import literal_tokens
 from kc_core.problems.sequences.cases import Interface
 from kc_core.problems.sequences.comparing import Aspect, as_events, first_difference, returns_text
 from kc_core.problems.sequences.members import Member
-from kc_core.problems.sequences.steps import NEW, OBJECT, Effect, Step, perform, without
+from kc_core.problems.sequences.steps import Effect, Step, perform, without
 
 STEPS = 60_000
 WORDING_STEPS = 40
@@ -28,12 +26,12 @@ Row = list[tuple[Compiled, Effect]]  # what one step did in each solution that t
 
 
 def effects_of(solution: Compiled, interface: Interface, steps: Sequence[Step]) -> list[Effect]:
-    """As far as it gets without a crash. None after an overflow, which says more of the machine than the task."""
+    """None after an overflow, which says more of the machine than of the task."""
     effects: list[Effect] = []
 
     def goes_on(at: int, effect: Effect) -> bool:
         effects.append(effect)
-        return (effect.was_made or interface.members[steps[at].member].is_query) and not _crashed(effect)
+        return effect.was_made or interface.members[steps[at].member].is_query
 
     outcome = perform(solution.program, interface.methods_in(solution.unit), steps, goes_on, STEPS)
     return [] if outcome.overflowed else effects
@@ -46,84 +44,99 @@ class Agreement:
         """Which effects of each member count, and how their text is compared, is settled on the `samples`."""
         self._solutions = solutions
         self._fewest = fewest
+        self._authors = count_authors(solutions)
+        self._most_dissent = most_dissent(self._authors, from_reference=fewest == 1)
         self.interface = Interface(members)
-        calls: dict[int, list[tuple[Step, int, Row]]] = {at: [] for at in range(len(members))}
+        calls: list[list[tuple[Step, int, Row]]] = [[] for _ in members]
         for steps in samples:
-            for at, row in enumerate(self._rows(steps)):
-                calls[steps[at].member].append((steps[at], at, row))
-        self._aspects = [_aspects_of(member, [row for *_, row in calls[at]]) for at, member in enumerate(members)]
-        worded = [
-            self._worded(member, self._aspects[at], [row for *_, row in calls[at]]) for at, member in enumerate(members)
-        ]
-        self.interface = Interface(worded)
-        for member, aspects in enumerate(self._aspects):
+            for at, (step, row) in enumerate(zip(steps, self._rows(steps), strict=True)):
+                if row and not any(effect.thrown for _, effect in row):
+                    calls[step.member].append((step, at, row))
+                elif not members[step.member].is_query:
+                    break
+        rows = [[row for *_, row in own] for own in calls]
+        self._aspects = list(map(_aspects_of, members, rows))
+        self.interface = Interface(list(map(self._worded, members, self._aspects, rows)))
+        for own, aspects in zip(calls, self._aspects, strict=True):
             for aspect in sorted(aspects):
-                agreed = [
-                    self._agreed(*call, {aspect}) is not None for call in calls[member] if not _is_stopped(call[2])
-                ]
-                if sum(agreed) <= LEAST_AGREED * len(agreed):
+                if sum(self._agreed(*call, {aspect}) is not None for call in own) <= LEAST_AGREED * len(own):
                     aspects.remove(aspect)
 
-    def settled(self, steps: Sequence[Step]) -> tuple[Step, ...]:
-        """With what each should do. A look on which solutions differ is left out; such a change ends the sequence."""
+    def settled(self, steps: Sequence[Step], retries: int = 2) -> tuple[Step, ...]:
+        """With what each should do, and without those on which the solutions differ."""
         members = self.interface.members
         answered: list[Step] = []
         disputed = set()
-        rows = self._rows(steps)
-        for at, (step, row) in enumerate(zip(steps, rows, strict=False)):
+        for at, (step, row) in enumerate(zip(steps, self._rows(steps), strict=True)):
             agreed = self._agreed(step, at, row, self._aspects[step.member])
-            if agreed and not _may_be_tie(steps, at, agreed):
-                answered.append(agreed)
-            elif members[step.member].is_query:
-                answered.append(step)
-                disputed.add(at)
-            else:
-                break
-        if disputed:  # they might have mattered after all, and a crash in one hides the later steps
-            return self.settled(without(steps, disputed))
+            if agreed and not is_open_question(members, steps, at, agreed, self._authors):
+                may_be_chance = self._authors < FEWEST_FOR_LABELS and lists_what_was_given(steps[:at], agreed)
+                answered.append(replace(agreed, any_order=may_be_chance))
+                continue
+            disputed.add(at)
+            answered.append(Step(step.member, step.arguments, step.receiver, step.times))
+            if not members[step.member].is_query:  # the later steps must be taken again without it
+                rest = without(steps if retries else steps[:at], disputed)
+                return self.settled(rest, max(0, retries - 1))
+        answered = without(answered, disputed)
         while answered and not _checks_anything(answered[-1]):
             answered.pop()
         return tuple(answered)
 
     def _rows(self, steps: Sequence[Step]) -> list[Row]:
-        runs = [(solution, effects_of(solution, self.interface, steps)) for solution in self._solutions]
-        rows = (
-            [(solution, run[at]) for solution, run in runs if at < len(run) and run[at].was_made]
-            for at in range(len(steps))
-        )
-        return list(rows)
+        rows: list[Row] = [[] for _ in steps]
+        for solution in self._solutions:
+            for row, effect in zip(rows, effects_of(solution, self.interface, steps), strict=False):
+                if effect.was_made:
+                    row.append((solution, effect))
+        return rows
 
     def _agreed(self, step: Step, at: int, row: Row, aspects: set[Aspect]) -> Step | None:
-        member, everyone = self.interface.members[step.member], count_authors(self._solutions)
-        may_outvote = self._fewest > 1 and everyone >= FEWEST_TO_OUTVOTE
-        most_dissent = int(MOST_DISSENT * everyone) if may_outvote else 0
-        groups: list[tuple[Step, list[Compiled]]] = []
-        for solution, effect in row:
-            literals = literal_tokens(solution.unit.root)
-            alike = (group for answer, group in groups if not first_difference(member, answer, at, effect, literals))
-            if (group := next(alike, None)) is not None:
-                group.append(solution)
-            elif not _crashed(effect):
-                groups.append((_answer(step, effect, aspects), [solution]))
-        if not groups:
-            return None
-        (_, group), *rivals = sorted(groups, key=lambda pair: -count_authors(pair[1]))
-        backers = count_authors(group)
-        has_second_reading = any(count_authors(rival) > max(1, SECOND_READING * everyone) for _, rival in rivals)
-        if count_authors(solution for solution, _ in row) - backers > most_dissent or has_second_reading:
-            return None
-        if backers < max(self._fewest, everyone / 2):
-            return None
-        return self._as_most_write_it(step, [(s, effect) for s, effect in row if s in group], aspects)
+        """The step with the first solution's answer that enough of the others bear out."""
+        for answer in self._answers(step, row, aspects):
+            backers = self._backers(answer, at, row)
+            others = [(solution, effect) for solution, effect in row if solution not in backers]
+            is_backed = count_authors(backers) >= max(self._fewest, self._authors / 2)
+            if is_backed and count_authors(solution for solution, _ in others) <= self._most_dissent:
+                rivals = (self._backers(rival, at, others) for rival in self._answers(step, others, aspects))
+                has_second_reading = any(
+                    count_authors(each) > max(1, SECOND_READING * self._authors) for each in rivals
+                )
+                return answer if _is_usable(answer) and not has_second_reading else None
+        return None
 
-    def _as_most_write_it(self, step: Step, row: Row, aspects: set[Aspect]) -> Step | None:
-        """Text is stored only in words that enough authors wrote."""
-        answers = [(_answer(step, effect, aspects), solution) for solution, effect in row]
-        spellings = [repr((answer.returns, answer.prints)) for answer, _ in answers]
-        counts = Counter(text for text, (_, solution) in zip(spellings, answers, strict=True) for _ in solution.authors)
-        spelling, writers = counts.most_common(1)[0]
-        is_usable = len(spelling) <= LONGEST_TEXT and not any(text in spelling for text in _NO_ANSWER)
-        return answers[spellings.index(spelling)][0] if is_usable and writers >= self._fewest else None
+    def _backers(self, answer: Step, at: int, row: Row) -> list[Compiled]:
+        member, literals_in = self.interface.members[answer.member], self.interface.literals_in
+        return [
+            each for each, effect in row if not first_difference(member, answer, at, effect, literals_in(each.unit))
+        ]
+
+    def _answers(self, step: Step, row: Row, aspects: set[Aspect]) -> Iterator[Step]:
+        """The distinct ones, as a model may store them."""
+        member, given = self.interface.members[step.member], []
+        for solution, effect in row:
+            answer = Step(step.member, step.arguments, step.receiver, step.times)
+            if effect.thrown:
+                answer = replace(answer, throws=effect.thrown.name)
+            else:
+                value = effect.value
+                if returns_text(member) and isinstance(value, str):
+                    value = self._in_shared_words(value, member, solution)
+                printed = "".join(event.text for event in effect.events)
+                answer = replace(
+                    answer,
+                    returns=(value,) if "returns" in aspects else (),
+                    prints=self._in_shared_words(printed, member, solution) if "prints" in aspects else None,
+                    after=effect.after if "after" in aspects else None,
+                )
+            if not _crashed(effect) and answer not in given:
+                given.append(answer)
+                yield answer
+
+    def _in_shared_words(self, text: str, member: Member, solution: Compiled) -> str:
+        if self._fewest == 1 or not member.wording:
+            return text
+        return in_shared_words(text, member.wording, self.interface.literals_in(solution.unit))
 
     def _worded(self, member: Member, aspects: set[Aspect], rows: Sequence[Row]) -> Member:
         is_returned = returns_text(member)
@@ -131,15 +144,16 @@ class Agreement:
             return member
         said: dict[Compiled, dict[Input, Sequence[Event]]] = {}
         for number, row in enumerate(rows):
-            for solution, effect in row if not _is_stopped(row) else ():
-                given = Input(str(number))
-                said.setdefault(solution, {})[given] = as_events(effect.value) if is_returned else effect.events
-        said = {solution: own for solution, own in said.items() if 2 * len(own) >= max(map(len, said.values()))}
+            for solution, effect in row:
+                events = as_events(effect.value) if is_returned else effect.events
+                said.setdefault(solution, {})[Input(str(number))] = events
+        said = {solution: own for solution, own in said.items() if 2 * len(own) >= len(rows)}
         common = [given for given in next(iter(said.values()), {}) if all(given in own for own in said.values())]
         if not common:
             aspects.clear()
             return member
-        outputs = [Output.of(own, literal_tokens(each.unit.root), len(each.authors)) for each, own in said.items()]
+        literals_in = self.interface.literals_in
+        outputs = [Output.of(own, literals_in(each.unit), len(each.authors)) for each, own in said.items()]
         return replace(member, wording=agreed_wording(outputs, common[:WORDING_STEPS], self._fewest))
 
 
@@ -154,16 +168,9 @@ def _aspects_of(member: Member, rows: Sequence[Row]) -> set[Aspect]:
     return aspects
 
 
-def _answer(step: Step, effect: Effect, aspects: set[Aspect]) -> Step:
-    call = Step(step.member, step.arguments, step.receiver, step.times)
-    if effect.thrown:
-        return replace(call, throws=effect.thrown.name)
-    return replace(
-        call,
-        returns=(effect.value,) if "returns" in aspects else (),
-        prints="".join(event.text for event in effect.events) if "prints" in aspects else None,
-        after=effect.after if "after" in aspects else None,
-    )
+def _is_usable(answer: Step) -> bool:
+    spelling = repr((answer.returns, answer.prints))
+    return len(spelling) <= LONGEST_TEXT and not any(text in spelling for text in _NO_ANSWER)
 
 
 def _crashed(effect: Effect) -> bool:
@@ -171,32 +178,5 @@ def _crashed(effect: Effect) -> bool:
     return effect.thrown is not None and (effect.thrown.node is None or effect.thrown.node.kind != "throw_statement")
 
 
-def _is_stopped(row: Row) -> bool:
-    return not row or any(effect.thrown for _, effect in row)
-
-
 def _checks_anything(step: Step) -> bool:
     return bool(step.returns or step.throws) or step.prints is not None or step.after is not None
-
-
-def _may_be_tie(steps: Sequence[Step], at: int, answer: Step) -> bool:
-    """Whether it picks one of several things that weigh the same or are as long. Any of them may be right."""
-    picked = answer.returns[0] if answer.returns else None
-    if isinstance(picked, dict) and 0 <= picked.get(OBJECT, at) < at:
-        made = steps[picked[OBJECT]]
-        others = (step for step in steps[:at] if step is not made and step.member == made.member)
-        pairs = (pair for step in others for pair in zip(step.arguments, made.arguments, strict=True))
-        return any(ours == theirs and type(ours) in (int, float) for ours, theirs in pairs)
-    if not isinstance(picked, str) or answer.receiver is None:
-        return False
-    given = {
-        (step.member, _text(value))
-        for step in steps[:at]
-        if step.receiver == answer.receiver
-        for value in step.arguments
-    }
-    return any((member, picked) in given and text != picked and len(text) == len(picked) for member, text in given)
-
-
-def _text(value: Value) -> str:
-    return value if isinstance(value, str) else str(value.get(NEW, "")) if isinstance(value, dict) else ""

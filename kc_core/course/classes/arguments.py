@@ -22,17 +22,19 @@ _RANGES = {
 }
 _LONGEST_TEXT = 1_000
 MOST_REPEATS = 7_000
+LONG_RUNS = 4  # in all of a problem's sequences, since each costs as much as hundreds of others
 
 
 class ArgumentMaker:
-    def __init__(self, constants: Constants, random: Random) -> None:
+    def __init__(self, constants: Constants, keywords: set[str], random: Random) -> None:
         self._random = random
         self._constants = constants
         self._landmarks = [number for number in constants.numbers if number > 1 or 0 < number < 1]
-        self._keywords = [text for text in constants.texts if text.isalnum()]
+        self._keywords = [text for text in constants.texts if text in keywords]
         self._numbers: list[float] = []
         self._texts: list[str] = []
         self._largest = 9
+        self._long_runs = 0
 
     def begin(self) -> None:
         self._numbers, self._texts = [], []
@@ -55,7 +57,10 @@ class ArgumentMaker:
         """Enough calls to reach a limit that the solutions mention, as the hands of a clock do."""
         random = self._random
         limits = [round(number) for number in self._landmarks if number >= 3] or [5]
-        limit = random.choice(limits) * (random.choice(limits) if random.random() < 0.2 else 1)
+        limit = random.choice(limits)
+        if self._long_runs < LONG_RUNS and random.random() < 0.2:
+            limit *= random.choice(limits)
+            self._long_runs += limit > 500
         return max(2, limit + random.choice((-1, 0, 0, 1))) if limit < MOST_REPEATS else 2
 
     def _number(self, java_type: str, parameter: Parameter) -> float:

@@ -24,7 +24,7 @@ class SequenceMaker:
     def __init__(self, design: Design, constants: Constants, random: Random) -> None:
         self._design = design
         self._random = random
-        self._arguments = ArgumentMaker(constants, random)
+        self._arguments = ArgumentMaker(constants, design.keywords, random)
         self._members = design.members
         self._steps: list[Step] = []
         self._objects: dict[int, str] = {}  # the class of each, by the step that gave it
@@ -44,6 +44,8 @@ class SequenceMaker:
         if member.is_static:
             receiver = None
         else:
+            if random.random() < 0.15:  # another object, which shows what the two share
+                self._new(member.owner, 0)
             receiver = self._call(focus, None, 0) if member.is_constructor else self._new(member.owner, 0)
             self._look(receiver)
         commands = [at for at in self._methods(receiver) if not self._members[at].is_query]

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from kc_core.course.classes.agreement import STEPS, Agreement, effects_of
 from kc_core.course.classes.generation import SequenceMaker
-from kc_core.course.classes.members import shared_design
+from kc_core.course.classes.members import FEWEST_TO_REQUIRE_HELPERS, shared_design
 from kc_core.course.constants import shared_constants
 from kc_core.course.evidence import Compiled, Evidence, compile_distinct, count_authors
 from kc_core.course.methods.simplicity import complexity
-from kc_core.course.mutants import mutants
+from kc_core.course.mutants import Mutant, mutants
 from kc_core.course.oracle import Candidate
 from kc_core.course.selection import Fault, Selection, in_turn
+from kc_core.java.syntax import Node
 from kc_core.problems.case import Verdict
 from kc_core.problems.sequences.cases import Interface, SequenceCase, Sequences, Steps
 from kc_core.problems.sequences.members import Member
@@ -22,46 +23,57 @@ from kc_core.problems.sequences.steps import Effect, Step, without
 
 MOST_SOLUTIONS = 24
 MOST_FAILING = 100
-PROBES = 12  # for each member, to see whether it changes anything
-SAMPLES = 60
-SEQUENCES_A_MEMBER = 40
-FEWEST_SEQUENCES, MOST_SEQUENCES = 160, 400
-MUTATED_SOLUTIONS = 3
-MUTANTS = 200
-FEWEST_EXAMPLES, MOST_EXAMPLES = 50, 120
+PROBES = 8  # for each member, to see whether it changes anything
+SAMPLES = 40
+SEQUENCES_A_MEMBER = 30
+FEWEST_SEQUENCES, MOST_SEQUENCES = 120, 300
+MUTATED_SOLUTIONS = 2
+MUTANTS = 150
+SHORTEST_TRIED, VARIED_TRIED = 10, 30
+FEWEST_EXAMPLES, MOST_EXAMPLES = 70, 140
 CONFIRMATIONS = 100
 
 Sequenced = Candidate[Steps]
 
 
-def learn_sequences(evidence: Evidence) -> Sequences | None:
+def learn_sequences(evidence: Evidence, is_interactive: bool = False) -> Sequences | None:
     """None where the solutions agree on nothing that can be checked."""
     random = Random(f"{evidence.seed} {evidence.problem.key}")
     design = shared_design(evidence.passing)
     solutions = _most_typical_first(compile_distinct(evidence.passing)[0], design.members)[:MOST_SOLUTIONS]
     if not design.members or count_authors(solutions) < evidence.fewest_authors:
         return None
-    maker = SequenceMaker(design, shared_constants(evidence.passing, evidence.fewest_authors, skipped="main"), random)
-    members = _with_queries(design.members, solutions[0], maker)
+    constants = shared_constants(evidence.passing, evidence.fewest_authors, skipped="main")
+    members = _with_queries(design.members, solutions[0], SequenceMaker(design, constants, random))
+    if is_interactive and len(evidence.passing) < FEWEST_TO_REQUIRE_HELPERS:  # the dialogue may be all that is asked
+        members = [replace(member, is_optional=True) for member in members]
+    maker = SequenceMaker(design, constants, random)
     count = min(MOST_SEQUENCES, max(FEWEST_SEQUENCES, SEQUENCES_A_MEMBER * len(members)))
     made = (maker.make(members, focus) for focus in islice(cycle(range(len(members))), count))
     drafts = list({repr(steps): steps for steps in made if steps}.values())
     pool = _Pool(
-        Agreement(members, solutions, evidence.fewest_authors, drafts[: max(SAMPLES, 5 * len(members))]), solutions[0]
+        Agreement(members, solutions, evidence.fewest_authors, drafts[: max(SAMPLES, 4 * len(members))]),
+        solutions[:MUTATED_SOLUTIONS],
     )
     candidates = pool.in_order(map(pool.candidate, drafts))
     if not candidates:
         return None
 
-    wrong = [*compile_distinct(evidence.failing)[0][:MOST_FAILING], *solutions]
-    faults = [*map(_fault_of, wrong), *mutants(solutions[:MUTATED_SOLUTIONS], random, MUTANTS, skipped="main")]
-    selection: Selection[Steps] = Selection(MOST_EXAMPLES)
-    for fault in faults:
-        if first := next(filter(fault, candidates), None):
-            is_as_short = (pool.length(each) <= pool.length(first) and fault(each) for each in selection.chosen)
-            if not any(is_as_short):
-                selection.fill([pool.shrunk(first, fault)], MOST_EXAMPLES)
     varied = list(in_turn(random.sample(candidates, len(candidates)), pool.situation))
+    selection: Selection[Steps] = Selection(MOST_EXAMPLES)
+
+    def expose(fault: Fault, among: Sequence[Sequenced]) -> None:
+        """The shortest are tried, and then a few unlike ones, since much wrong code and many mutants show on none."""
+        shortest = pool.in_order(among)[:SHORTEST_TRIED]
+        if first := next(filter(fault, [*shortest, *pool.in_order(among[:VARIED_TRIED])]), None):
+            as_short = (each for each in selection.chosen if pool.length(each) <= pool.length(first))
+            if first not in selection.chosen and not any(map(fault, as_short)):
+                selection.fill([pool.shrunk(first, fault)], MOST_EXAMPLES)
+
+    for code in [*compile_distinct(evidence.failing)[0][:MOST_FAILING], *solutions[MUTATED_SOLUTIONS:]]:
+        expose(_fault_of(code), varied)
+    for mutant in mutants(solutions[:MUTATED_SOLUTIONS], random, MUTANTS, skipped="main"):
+        expose(mutant, [each for each in varied if pool.reaches(each, mutant)])
     selection.fill(varied, min(MOST_EXAMPLES, max(FEWEST_EXAMPLES, 2 * len(selection.chosen))))
     further = [each for each in varied if each not in selection.chosen][:CONFIRMATIONS]
     examples, confirmations = (
@@ -71,10 +83,12 @@ def learn_sequences(evidence: Evidence) -> Sequences | None:
 
 
 class _Pool:
-    def __init__(self, agreement: Agreement, typical: Compiled) -> None:
+    def __init__(self, agreement: Agreement, mutated: Sequence[Compiled]) -> None:
         self.interface = agreement.interface
         self._agreement = agreement
-        self._traced = typical.program.traced()
+        self._traced = [solution.program.traced() for solution in mutated]
+        self._reached: dict[Sequenced, set[Node]] = {}
+        self._ranks: dict[Sequenced, tuple[int, float]] = {}
         self._answered: dict[str, Sequenced | None] = {}
         self._distinct: dict[str, Sequenced] = {}
         self._paths: dict[Sequenced, frozenset[Hashable]] = {}
@@ -86,27 +100,32 @@ class _Pool:
             self._answered[key] = self._candidate(steps) if steps else None
         return self._answered[key]
 
-    def _candidate(self, steps: Steps) -> Sequenced:
+    def _candidate(self, steps: Steps) -> Sequenced | None:
         if (key := repr(steps)) not in self._distinct:
             case = SequenceCase(self.interface, steps)
-            case.passes(self._traced, STEPS)
-            self._distinct[key] = candidate = Candidate(steps, case, 200 + 4 * self._traced.steps_used)
-            self._paths[candidate] = frozenset((node.span, taken) for node, taken in self._traced.branches)
+            runs = self._traced
+            verdicts = [case.passes(traced, STEPS) for traced in runs]
+            if not any(verdicts):  # a call that was left out as a query did change something
+                return None
+            self._distinct[key] = candidate = Candidate(steps, case, 200 + 4 * max(run.steps_used for run in runs))
+            self._paths[candidate] = frozenset(branch for run in runs for branch in run.branches)
+            self._reached[candidate] = {node for run in runs for node in run.reached}
+            complexities = (step.times / 10 + _complexity(step) for step in steps)
+            self._ranks[candidate] = sum(map(self._is_shown, steps)), sum(complexities)
         return self._distinct[key]
+
+    def reaches(self, candidate: Sequenced, mutant: Mutant) -> bool:
+        return mutant.node in self._reached[candidate]
 
     def situation(self, candidate: Sequenced) -> Hashable:
         return self._paths[candidate], frozenset(step.member for step in candidate.example)
 
     def length(self, candidate: Sequenced) -> int:
         """How many calls a student will have to read."""
-        return sum(map(self._is_shown, candidate.example))
+        return self._ranks[candidate][0]
 
     def in_order(self, candidates: Iterable[Sequenced | None]) -> list[Sequenced]:
-        def rank(candidate: Sequenced) -> tuple[int, float]:
-            values = (step.times / 10 + _complexity(step) for step in candidate.example)
-            return self.length(candidate), sum(values)
-
-        return sorted(dict.fromkeys(filter(None, candidates)), key=rank)
+        return sorted(dict.fromkeys(filter(None, candidates)), key=self._ranks.__getitem__)
 
     def shrunk(self, candidate: Sequenced, fault: Fault) -> Sequenced:
         """Without every call that the fault shows without."""

@@ -15,8 +15,9 @@ from kc_core.java.units import Unit
 from kc_core.problems.sequences.members import Member, find, methods_of, named_classes, spelled
 
 POLLED = 40
-SHARED = 0.85  # of the authors. Where any passed without a member, it is optional
+SHARED = 0.65  # of the authors. Where any passed without a member, it is optional
 FEWEST_TO_REQUIRE_HELPERS = 6  # authors; fewer may have split their work alike by chance
+_COMPARING_CALLS = frozenset({"equals", "equalsIgnoreCase", "contains", "startsWith", "endsWith", "indexOf"})
 _NEVER_CALLED = frozenset({"main", "hashCode", "values", "valueOf"})
 
 
@@ -34,6 +35,7 @@ class Design:
     parameters: Sequence[Sequence[Parameter]]  # of each member
     kinds: dict[str, set[str]]  # each class with its own name and its supertypes'
     enums: dict[str, list[str]]  # their constants
+    keywords: set[str]  # the texts that the solutions compare others with
 
 
 def shared_members(passing: ByAuthor) -> list[Member]:
@@ -55,7 +57,7 @@ def shared_design(passing: ByAuthor) -> Design:
         returns = member.owner if member.is_constructor else _result([method for method, _ in methods])
         members.append(replace(member, returns=returns, is_optional=may_be_helper or len(methods) < len(units)))
         parameters.append([_parameter([m for m, _ in methods], at) for at in range(len(member.parameters))])
-    return Design(members, parameters, kinds, enums)
+    return Design(members, parameters, kinds, enums, {text for unit in units for text in _keywords(unit)})
 
 
 def _declared(unit: Unit, authors: int) -> Iterator[Member]:
@@ -108,6 +110,15 @@ def _enums(units: Sequence[Unit], fewest: float) -> dict[str, list[str]]:
         if count >= max(fewest, SHARED * len(units)):
             enums.setdefault(enum, []).append(constant)
     return enums
+
+
+def _keywords(unit: Unit) -> Iterator[str]:
+    for token in unit.root.tokens():
+        if token.kind == "string_literal" and token.parent:
+            user = token.parent.parent if token.parent.kind == "argument_list" else token.parent
+            name = user.get("name") if user else None
+            if token.parent.kind == "switch_label" or (name and name.text in _COMPARING_CALLS):
+                yield token.text[1:-1]
 
 
 def _result(methods: Sequence[MethodSymbol]) -> str:

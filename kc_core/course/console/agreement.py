@@ -43,15 +43,19 @@ class Output:
         return Output(results, frozenset(prompts), literals, weight)
 
     def text(self, given: Input, wording: Wording) -> str:
-        """Without any fixed word that too few authors wrote."""
-
-        def shared(word: re.Match[str]) -> str:
-            return word[0] if word[0].lower() in wording.fixed or word[0].lower() not in self.literals else ""
-
-        return "".join(_WORD.sub(shared, line.text) + "\n" for line in self.results[given])
+        return "".join(in_shared_words(line.text, wording, self.literals) + "\n" for line in self.results[given])
 
     def words(self, given: Input) -> Counter[str]:
         return Counter(word for line in self.results[given] for word in split_line(line, self.literals, "")[0])
+
+
+def in_shared_words(text: str, wording: Wording, literals: frozenset[str]) -> str:
+    """Without any of its program's fixed words that too few authors wrote."""
+
+    def shared(word: re.Match[str]) -> str:
+        return word[0] if word[0].lower() in wording.fixed or word[0].lower() not in literals else ""
+
+    return _WORD.sub(shared, text)
 
 
 def agreed_wording(outputs: Sequence[Output], inputs: Sequence[Input], fewest: int) -> Wording:

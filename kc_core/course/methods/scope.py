@@ -1,5 +1,6 @@
 """Whether an input is part of a problem, judged without its statement: by how it looks and what the solutions do."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any
@@ -14,6 +15,7 @@ from kc_core.java.units import Unit
 from kc_core.problems.examples import same_value
 
 SHIFT = 20  # makes nearly every negative input positive
+_FINDS_EXTREME = re.compile(r"(?!.*(first|last))^(?=.*(index|pos))(?=.*(est|min|max|least))", re.I)
 
 
 class Oddity(Enum):
@@ -24,6 +26,7 @@ class Oddity(Enum):
     NEGATIVE = "a negative number", 12
     CAPITALS = "capital letters", 12
     RAGGED = "rows of unequal length", 12
+    TIE = "a tie", 12
     OUTSIDE = "a kind of input on which solutions differ", 12
 
     def __init__(self, description: str, authors: int) -> None:
@@ -41,6 +44,7 @@ class Scope:
     ) -> None:
         """`paths` has the branches that the most typical solutions take on each input."""
         self._inferred = inferred
+        self._name = answers.signature.name
         self._repeats = _repeats(answers.typical[0].unit)
         self._expected: set[Oddity] = set()
         if constants.calls & CASE_CALLS or any(text != text.lower() for text in constants.texts):
@@ -58,6 +62,8 @@ class Scope:
         found = {oddity for value in arguments for oddity in _oddities(value)}
         if self._repeats and all(type(value) is int for value in arguments) and 0 in arguments:
             found.add(Oddity.ZERO)
+        if picks_among_equals(self._name, arguments):
+            found.add(Oddity.TIE)
         if not all(condition.holds(arguments) for condition in self._inferred):
             found.add(Oddity.OUTSIDE)
         return found - self._expected
@@ -70,6 +76,12 @@ class Scope:
             for branch in branches:
                 shared[branch] = shared.get(branch, oddities) & oddities
         return {oddity for oddities in shared.values() for oddity in oddities}
+
+
+def picks_among_equals(name: str, arguments: Sequence[Any]) -> bool:
+    """Whether it asks where the least or greatest is, among items of which some are equal."""
+    sequences = (value for value in arguments if isinstance(value, list))
+    return bool(_FINDS_EXTREME.search(name)) and any(len(set(map(repr, items))) < len(items) for items in sequences)
 
 
 def _oddities(value: Any) -> Iterator[Oddity]:

@@ -20,6 +20,7 @@ from kc_core.problems.case import Case, Result, Source, Suite, Verdict
 from kc_core.problems.console import differences
 from kc_core.problems.console.differences import Difference
 from kc_core.problems.console.output import lines_of, literal_tokens
+from kc_core.problems.examples import FLOODS, floods
 from kc_core.problems.phrases import stop_phrase
 from kc_core.problems.sequences.comparing import Aspect, expected_text, first_difference, returns_text
 from kc_core.problems.sequences.members import Member, explain_absence, find
@@ -55,11 +56,21 @@ class Interface:
     def __init__(self, members: Sequence[Member]) -> None:
         self.members = members
         self._found: WeakKeyDictionary[Unit, list[MethodSymbol | None]] = WeakKeyDictionary()
+        self._literals: WeakKeyDictionary[Unit, frozenset[str]] = WeakKeyDictionary()
 
     def methods_in(self, unit: Unit) -> list[MethodSymbol | None]:
         if unit not in self._found:
             self._found[unit] = [find(member, unit) for member in self.members]
         return self._found[unit]
+
+    def literals_in(self, unit: Unit) -> frozenset[str]:
+        """The program's fixed words. Those of `main` are a demonstration's data, as an example's arguments are."""
+        if unit not in self._literals:
+            texts = (token for token in unit.root.tokens() if token.kind == "string_literal")
+            mains = [method.span for method in unit.methods if method["name"].text == "main"]
+            fixed = (text for text in texts if not any(main.contains(text.span) for main in mains))
+            self._literals[unit] = frozenset().union(*map(literal_tokens, fixed))
+        return self._literals[unit]
 
 
 @dataclass(slots=True)
@@ -71,10 +82,11 @@ class _Trial:
     effect: Effect | None = None
     aspect: Aspect | None = None  # in which that step differs
     absent: Member | None = None
+    has_flooded: bool = False
 
     @property
     def went_wrong(self) -> bool:
-        return bool(self.aspect or self.outcome.endless)
+        return bool(self.aspect or self.outcome.endless or self.has_flooded)
 
 
 class SequenceCase(Case):
@@ -107,7 +119,7 @@ class SequenceCase(Case):
 
     def _try(self, program: Program, steps: Sequence[Step], budget: int) -> _Trial:
         members, methods = self._interface.members, self._interface.methods_in(program.unit)
-        literals = literal_tokens(program.unit.root)
+        literals = self._interface.literals_in(program.unit)
         trial = _Trial(Outcome())
 
         def goes_on(at: int, effect: Effect) -> bool:
@@ -122,7 +134,8 @@ class SequenceCase(Case):
             trial.at = min(at + 1, len(steps) - 1)
             return True
 
-        trial.outcome = perform(program, methods, steps, goes_on, budget)
+        trial.outcome = outcome = perform(program, methods, steps, goes_on, budget)
+        trial.has_flooded = steps[trial.at].prints is not None and floods(outcome)
         return trial
 
     def _needed(self, steps: Sequence[Step], last: int) -> list[Step]:
@@ -155,6 +168,8 @@ class SequenceCase(Case):
 
     def _difference(self, script: Script, step: Step, trial: _Trial, outcome: Outcome, unit: Unit) -> Difference:
         member, effect = self._interface.members[step.member], trial.effect
+        if trial.has_flooded:
+            return Difference(FLOODS)
         if effect is None or effect.thrown:
             instead = f"; expected it to throw {step.throws}" if step.throws else ""
             return Difference(stop_phrase(outcome) + instead)
@@ -163,7 +178,7 @@ class SequenceCase(Case):
         if trial.aspect == "prints":
             assert member.wording and step.prints is not None
             expected, lines = expected_text(member.wording, step.prints), lines_of(effect.events)
-            extra = expected.is_found_in(lines) and expected.surplus(lines, literal_tokens(unit.root))
+            extra = expected.is_found_in(lines) and expected.surplus(lines, self._interface.literals_in(unit))
             return (
                 differences.extra_line(expected, lines, extra)
                 if extra
@@ -176,9 +191,10 @@ class SequenceCase(Case):
             verb, (java_type, got, wanted) = "leaves its argument as", next(c for c in changes if c[1] != c[2])
         got_text = "nothing" if effect.is_void and verb == "returns" else script.literal(got, java_type)
         wanted_text = script.literal(wanted, java_type)
+        order = ", in any order" if step.any_order else ""
         whose = f"the reference solution {verb}" if self._source is Source.REFERENCE else "expected"
         plain = (got if isinstance(got, str) else got_text), (wanted if isinstance(wanted, str) else wanted_text)
-        return Difference(f"{verb} {got_text}; {whose} {wanted_text}", (), *plain)
+        return Difference(f"{verb} {got_text}; {whose} {wanted_text}{order}", (), *plain)
 
     def _declarations(self, steps: Sequence[Step], unit: Unit) -> list[Node]:
         """Of the members that were called, the latest first."""

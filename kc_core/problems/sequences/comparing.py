@@ -27,7 +27,7 @@ def first_difference(member: Member, step: Step, at: int, effect: Effect, litera
     """`at` is the step's place, and `literals` are the program's fixed words."""
     if effect.thrown or step.throws:
         return None if effect.thrown and effect.thrown.name == step.throws else "throws"
-    if step.returns and not _returns_alike(member, step.returns[0], at, effect, literals):
+    if step.returns and not _returns_alike(member, step, at, effect, literals):
         return "returns"
     if step.prints is not None and not _says_alike(member.wording, step.prints, effect.events, literals):
         return "prints"
@@ -46,21 +46,24 @@ def as_events(text: Value) -> list[Event]:
 
 
 def same(got: Value, expected: Value, at: int) -> bool:
-    """An object that no earlier step gave may be a right copy, so only later calls on it can tell."""
+    """Where a new object is expected, only later calls on it can tell."""
     if got == expected:
         return isinstance(got, bool) == isinstance(expected, bool)
     if isinstance(got, list) and isinstance(expected, list):
         return len(got) == len(expected) and all(same(*pair, at) for pair in zip(got, expected, strict=True))
     if isinstance(got, dict) and isinstance(expected, dict) and OBJECT in got and OBJECT in expected:
-        return not {got[OBJECT], expected[OBJECT]}.isdisjoint((at, UNSEEN))
+        return expected[OBJECT] in (at, UNSEEN)
     if float in (type(got), type(expected)) and {type(got), type(expected)} <= {int, float}:
         return math.isclose(got, expected, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
     return False
 
 
-def _returns_alike(member: Member, expected: Value, at: int, effect: Effect, literals: frozenset[str]) -> bool:
+def _returns_alike(member: Member, step: Step, at: int, effect: Effect, literals: frozenset[str]) -> bool:
+    [expected] = step.returns
     if effect.is_void:
         return False
+    if step.any_order and isinstance(effect.value, list):
+        return same(sorted(effect.value, key=repr), sorted(expected, key=repr), at)
     if returns_text(member) and isinstance(expected, str) and isinstance(effect.value, str):
         return effect.value == expected or _says_alike(member.wording, expected, as_events(effect.value), literals)
     return same(effect.value, expected, at)

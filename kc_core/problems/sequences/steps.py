@@ -24,7 +24,7 @@ from kc_core.interpreter.values import Array, EnumConstant, Instance, NewString,
 from kc_core.interpreter.world import Event
 from kc_core.java.declared import MethodSymbol
 from kc_core.java.literals import from_code_units, to_code_units
-from kc_core.java.types import BOOLEAN, DOUBLE, FLOATING, INT, STRING, VOID, Type, class_type, is_immutable, unboxed
+from kc_core.java.types import BOOLEAN, DOUBLE, FLOATING, INT, STRING, VOID, Type, class_type, unboxed
 
 OBJECT, CONSTANT, NEW = "object", "constant", "new"
 UNSEEN = -1  # for an object inside a result, where no step gave it
@@ -43,6 +43,7 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     prints: str | None = None
     after: tuple[Value, ...] | None = None  # the arguments afterwards, where the call must modify any
     throws: str = ""
+    any_order: bool = False  # whether the items of the result may come in any order
 
     def uses(self) -> list[int]:
         """The earlier steps whose objects it needs."""
@@ -120,9 +121,11 @@ class _Run:
         machine, results = self._machine, self._results
         results.append(None)
         receiver = None if step.receiver is None else results[step.receiver]
-        if method is None or any(results[used] is None for used in step.uses()):
+        if method is None or (receiver is None and step.receiver is not None):
             return Effect(was_made=False)
         given = list(map(self._made, step.arguments, method.parameter_types))
+        if given and any(results[used] is None for used in objects_in(step.arguments)):
+            return Effect(was_made=False)
         front = () if method.is_static or method.is_constructor else (receiver,)
         invoke, transcript, depth = self._program.invoker(method), machine.transcript, machine.depth
         assert transcript is not None
@@ -137,7 +140,7 @@ class _Run:
         if not effect.is_void:
             results[-1] = result if isinstance(result, Instance) else None
             effect.value = self._seen(result, method.returns)
-        if any(type(argument) is list for argument in step.arguments):
+        if list in map(type, step.arguments):
             pairs = zip(step.arguments, given, method.parameter_types, strict=True)
             effect.after = tuple(self._seen(now, kind) if type(old) is list else old for old, now, kind in pairs)
             effect.has_changed_arguments = effect.after != step.arguments
@@ -149,6 +152,8 @@ class _Run:
             if OBJECT in value:
                 return self._results[value[OBJECT]]
             return NewString(to_code_units(value[NEW])) if NEW in value else self._constant(value[CONSTANT], declared)
+        if declared is INT:
+            return value
         if fits_in_example(declared):
             return importer(declared)(machine, float(value) if unboxed(declared) in FLOATING else value)
         if not isinstance(value, list):
@@ -168,20 +173,30 @@ class _Run:
                 return constant
         raise Abstained(f"{enum} has no constant {name}")
 
+    def _step_of(self, value: Instance) -> int:
+        """The first that gave this object. A copy, which a careful getter makes, counts as its original."""
+        earlier = self._results[:-1]
+        if value in earlier:
+            return earlier.index(value)
+        originals = (
+            at for at, each in enumerate(earlier) if each and each.cls is value.cls and each.fields == value.fields
+        )
+        return next(originals, len(earlier) if self._results[-1] is value else UNSEEN)
+
     def _seen(self, value: Any, declared: Type) -> Value:
         machine = self._machine
-        if value is None:
-            return None
+        if value is None or (declared is INT or declared is BOOLEAN):
+            return value
         if isinstance(value, EnumConstant):
             return {CONSTANT: value.name}
         if isinstance(value, Instance):
-            return {OBJECT: next((at for at, known in enumerate(self._results) if known is value), UNSEEN)}
+            return {OBJECT: self._step_of(value)}
         if fits_in_example(declared):
             return export(machine, value, declared)
         if isinstance(value, str):
             return from_code_units(value)
         if isinstance(value, int | float):
-            return value if is_immutable(declared) or type(value) in _PLAIN_TYPES else +value
+            return value if type(value) in _PLAIN_TYPES else +value  # which unboxes it
         if isinstance(value, Array) or callbacks.is_instance(machine, value, "Collection"):
             inner = declared.arguments[0] if declared.arguments else declared
             items = [
