@@ -33,7 +33,7 @@ JARS = [
         *_FOR_THE_LAUNCHER,
     )
 ]
-_TIME_LIMIT_S = 60
+_TIME_LIMIT_S = 40
 
 
 def run_junit(project: Path) -> list[tuple[str, str]]:
@@ -70,13 +70,20 @@ def _timed(run: Callable[[Path], object], project: Path) -> tuple[float, float]:
 
 
 def main(projects: list[Path]) -> None:
-    times = [(_timed(run_kc, project), _timed(run_junit, project)) for project in projects]
+    times = []
+    for project in projects:
+        try:
+            theirs = _timed(run_junit, project)
+        except subprocess.TimeoutExpired:
+            print(f"left out, as JUnit does not finish: {project}")
+        else:
+            times.append((_timed(run_kc, project), theirs))
     for position, measure in enumerate(("clock", "processor")):
-        ours, theirs = ([pair[side][position] for pair in times] for side in (0, 1))
-        ratio = statistics.median(mine / other for mine, other in zip(ours, theirs, strict=True))
+        ours, jdk = ([pair[side][position] for pair in times] for side in (0, 1))
+        ratio = statistics.median(mine / other for mine, other in zip(ours, jdk, strict=True))
         print(
             f"{measure}, median of {len(times)}: kc check {statistics.median(ours):.2f} s,"
-            f" javac and JUnit {statistics.median(theirs):.2f} s, ratio {ratio:.2f}"
+            f" javac and JUnit {statistics.median(jdk):.2f} s, ratio {ratio:.2f}"
         )
 
 

@@ -10,11 +10,12 @@ from kc_core.hints.judging import Judge
 from kc_core.hints.places import head
 from kc_core.hints.results import Hint, Note, State
 from kc_core.hints.wording import word
+from kc_core.interpreter.program import Program
 from kc_core.java.units import Unit
 from kc_core.model.manifest import Depth
 from kc_core.model.model import Model
 from kc_core.problems.case import Source, Suite, Verdict
-from kc_core.problems.grading import Failure, Grade, grade, grade_unit, runnable
+from kc_core.problems.grading import Failure, Grade, grade, grade_unit, runnable, within_reach
 
 Checkpoint = Callable[[], None]  # called now and then; it may raise to give the work up
 
@@ -63,7 +64,7 @@ class Assessor:
         elif unit.is_stub:
             state = State.NOT_STARTED
         elif program and graded.failure:
-            state, findings = State.FAILS, (self._judge.explain(unit, program, suite, graded.failure, key, checkpoint),)
+            state, findings = State.FAILS, (self._explain(unit, program, suite, graded, key, checkpoint),)
         else:
             state, findings = State.NOT_RUN, self._judge.without_running(unit, key)
             notes = tuple(
@@ -73,6 +74,14 @@ class Assessor:
         hints = tuple(word(finding, unit, self._depth) for finding in findings)
         summary = f"{key}: {summary}" if key else summary
         return Assessment(state, summary, graded.passed, graded.total, hints, notes, key, failure=graded.failure)
+
+    def _explain(
+        self, unit: Unit, program: Program, suite: Suite, graded: Grade, key: str | None, checkpoint: Checkpoint
+    ) -> Finding:
+        assert graded.failure
+        part = within_reach(program, suite, graded.failure.result.missing) if graded.lacks_members else suite
+        finding = self._judge.explain(unit, program, part, graded.failure, key, checkpoint)
+        return finding if part is suite else replace(finding, is_by_tests=False)  # some tests still fail after its fix
 
     def rule_hints(self, unit: Unit) -> list[Hint]:
         return [word(finding, unit, self._depth) for finding in self._judge.rule_findings(unit)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Grade:
     failure: Failure | None = None  # the simplest
     unfinished: Failure | None = None  # the first case whose verdict is unknown
     doubt: Failure | None = None  # a doubtful case on which otherwise passing code differs
+    lacks_members: bool = False
 
     @property
     def total(self) -> int:
@@ -60,12 +61,24 @@ def grade(program: Program, suite: Suite, count: bool = True) -> Grade:
     unknown = len(suite.cases) - tally.passed - tally.failed
     failure = tally.failure or tally.absence
     if failure:
-        return Grade(Verdict.FAIL, tally.passed, tally.failed, unknown, failure)
+        return Grade(
+            Verdict.FAIL, tally.passed, tally.failed, unknown, failure, lacks_members=tally.absence is not None
+        )
     # A test that uses something which cannot be run is skipped. It says nothing about the student's code.
     is_known = not unknown or (suite.source is Source.TESTS and not tally.has_overrun)
     if not tally.passed or not is_known:
         return Grade(Verdict.UNKNOWN, tally.passed, 0, unknown, unfinished=tally.unfinished)
     return Grade(Verdict.PASS, tally.passed, 0, unknown, doubt=first_failure(program, suite.doubtful))
+
+
+@lru_cache(maxsize=4)
+def within_reach(program: Program, suite: Suite, mended: str) -> Suite:
+    """Without the cases that need a missing member other than `mended`, since no small fix could pass those."""
+    kept = {case for case in suite.strict if case.check(program, 10 * FEWEST_STEPS).missing in ("", mended)}
+    if kept >= set(suite.strict):
+        return suite
+    cases, confirmations = ([case for case in group if case in kept] for group in (suite.cases, suite.confirmations))
+    return replace(suite, cases=cases, confirmations=confirmations, is_exhaustive=False)
 
 
 def first_failure(program: Program, cases: Sequence[Case]) -> Failure | None:

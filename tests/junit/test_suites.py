@@ -12,6 +12,7 @@ from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
 from kc_core.problems.case import Verdict
 from kc_core.problems.junit import suite_of
+from tests.commands import kc
 
 SHOP = Path(__file__).with_name("shop")
 CART = (SHOP / "main/Cart.java").read_text()
@@ -121,12 +122,12 @@ def test_long_values_are_shown_where_they_differ():
         (
             "new Cart().counts();",
             "counts",
-            "uses new Cart().counts(), but Cart has no method counts; is count misspelt?",
+            "uses new Cart().counts(), but Cart has no counts: the method count should be called that",
         ),
-        ("assertEquals(1, Cart.weight(2));", "weight", "uses Cart.weight(2), but Cart has no method weight"),
+        ("assertEquals(1, Cart.weight(2));", "weight", "uses Cart.weight(2), but Cart has no method weight yet"),
         ('Cart.twice("a");', "twice", 'uses Cart.twice("a"), which does not fit static int twice(int n)'),
         ("new Cart(3);", "Cart", "uses new Cart(3), which does not fit public Cart()"),
-        ("new Warehouse();", "Warehouse", "uses the class Warehouse, which is not there"),
+        ("new Warehouse();", "Warehouse", "uses the class Warehouse, which is not there yet"),
     ],
 )
 def test_a_missing_member_is_named_and_stops_no_other_test(body, member, sentence):
@@ -190,3 +191,28 @@ def test_cases_run_on_patched_and_on_edited_programs():
     edited = compile_unit(Unit.whole(Project.parse({"Cart.java": code.replace("halve", "half")})))
     assert [case.passes(edited) for case in suite.cases] == [False, True]
     assert [case.passes(program) for case in suite.cases] == [False, False]
+
+
+def test_a_missing_to_string_and_a_placeholder_are_named():
+    code = """class Cart { public String tostring() { return "c"; }
+        int size() { throw new UnsupportedOperationException("Write this."); } }"""
+    tests = '@Test void a() { assertEquals("c", new Cart().toString()); } @Test void b() { new Cart().size(); }'
+    text, size = judged(tests, code)[2]
+    assert text.describe().endswith(
+        '"Cart@…"; expected "c". Cart has no toString: the method tostring should be called that'
+    )
+    assert size.describe() == "Test b: it needs size, which is not written yet"
+    assert (text.missing, size.missing) == ("toString", "size")
+
+
+def test_a_fault_gets_its_fix_while_other_parts_are_not_written(tmp_path):
+    (tmp_path / "Cart.java").write_text("class Cart { static int twice(int n) { return n + 2; } }")
+    (tmp_path / "CartTest.java").write_text(
+        IMPORTS
+        + """class CartTest { @Test void a() { Cart.half(2); }
+        @Test void b() { assertEquals(6, Cart.twice(3)); } @Test void c() { assertEquals(0, Cart.twice(0)); } }"""
+    )
+    said = kc("check", tmp_path).out
+    assert "Cart.twice(3) returns 5; expected 6" in said
+    assert "return n * 2;" in said or "return n + n;" in said
+    assert "passes your tests" not in said

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,15 +11,17 @@ from kc_core.java.declared import ClassSymbol
 from kc_core.java.errors import CompileError
 from kc_core.java.project import Project
 from kc_core.java.resolver.files import TypedProject
-from kc_core.java.resolver.type_names import nearest
 from kc_core.java.syntax import Node
 from kc_core.java.typed import Unknown
 from kc_core.problems.junit.discovery import TestMethod
 from kc_core.problems.junit.parameters import factories
 from kc_core.problems.phrases import shortened
+from kc_core.problems.spelling import is_misspelt
 
 _USES = ("method_invocation", "object_creation_expression", "method_reference", "field_access")
 _LONGEST_CODE = 140
+
+Members = dict[str, list[Node | None]]  # the declarations of each name
 
 
 class Lack(NamedTuple):
@@ -107,8 +110,9 @@ def _missing_class(student: Project, typed: TypedProject, node: Node) -> Lack | 
         return None
     if _may_be_imported(name, [*node.ancestors()][-1], {symbol.package for symbol in classes.values()}):
         return None
-    near = nearest(name, classes)
-    return Lack(name, f"uses the class {name}, which is not there{_asking(near)}", classes[near].node if near else None)
+    if near := _misspelling(name, classes, node):
+        return Lack(name, f"uses the class {name}, so {near} should be called that", classes[near].node)
+    return Lack(name, f"uses the class {name}, which is not there yet", None)
 
 
 def _may_be_imported(name: str, file: Node, own_packages: set[str]) -> bool:
@@ -137,20 +141,32 @@ def _missing_member(student: Project, typed: TypedProject, node: Node) -> Lack |
         return _unfitting(use, owner.simple_name, owner, [each.node for each in owner.constructors])
     name = (use.get("name") or use.children[-1]).text
     is_field = use.kind == "field_access"
-    members = _fields(typed, owner) if is_field else _methods(typed, owner)
+    members = _fields(typed, owner) if is_field else methods_of(typed, owner)
     if name in members:
         return _unfitting(use, name, owner, members[name])
-    near = nearest(name, members)
-    sentence = f"uses {written(use)}, but {owner.simple_name} has no {'field' if is_field else 'method'} {name}"
-    return Lack(name, sentence + _asking(near), members[near][0] if near else owner.node)
+    reason, place = absence(owner, "field" if is_field else "method", name, members, use)
+    return Lack(name, f"uses {written(use)}, but {reason}", place)
 
 
-def _methods(typed: TypedProject, owner: ClassSymbol) -> dict[str, list[Node | None]]:
+def absence(owner: ClassSymbol, kind: str, name: str, members: Members, use: Node) -> tuple[str, Node | None]:
+    """What to say of a member that a class lacks, and where."""
+    if near := _misspelling(name, members, use):
+        return f"{owner.simple_name} has no {name}: the {kind} {near} should be called that", members[near][0]
+    return f"{owner.simple_name} has no {kind} {name} yet", owner.node
+
+
+def _misspelling(name: str, declared: Iterable[str], use: Node) -> str | None:
+    """A name that the tests use as well is meant to be there."""
+    near = (other for other in declared if is_misspelt(other, name))
+    return next((other for other in near if not re.search(rf"\b{re.escape(other)}\b", use.source)), None)
+
+
+def methods_of(typed: TypedProject, owner: ClassSymbol) -> Members:
     own = [above for above in reversed(typed.hierarchy.lineage(owner)) if not above.is_library]
     return {name: [method.node for method in methods] for above in own for name, methods in above.methods.items()}
 
 
-def _fields(typed: TypedProject, owner: ClassSymbol) -> dict[str, list[Node | None]]:
+def _fields(typed: TypedProject, owner: ClassSymbol) -> Members:
     own = [above for above in reversed(typed.hierarchy.lineage(owner)) if not above.is_library]
     return {name: [field.declaration] for above in own for name, field in above.fields.items()}
 
@@ -175,7 +191,3 @@ def _misfit(student: Project, typed: TypedProject, node: Node, error: CompileErr
     if call is None or place is None or typed.calls[call].method.node is not place:
         return None
     return Lack(place["name"].text, f"uses {written(call)}, which does not compile: {error.sentence}", place)
-
-
-def _asking(near: str | None) -> str:
-    return f"; is {near} misspelt?" if near else ""

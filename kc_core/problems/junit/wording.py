@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 from kc_core.interpreter.library.expectations import Mismatch
+from kc_core.interpreter.library.objects import ADDRESS_MARK
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.program import Program
 from kc_core.interpreter.stops import Interrupted, Thrown
@@ -12,9 +14,12 @@ from kc_core.interpreter.values import EnumConstant
 from kc_core.java.literals import from_code_units, quoted
 from kc_core.java.syntax import Node
 from kc_core.java.types import OBJECT
+from kc_core.problems.junit.needs import absence, methods_of
 from kc_core.problems.junit.scripts import Script
 from kc_core.problems.junit.showing import LONGEST_VALUE, hidden_difference, show, show_beside, text_difference
 from kc_core.problems.phrases import shortened, stop_phrase
+
+_ADDRESS = re.compile(rf"(?<![\w.$])([\w.$]*){ADDRESS_MARK}[0-9a-f]{{7}}")
 
 
 class Account(NamedTuple):
@@ -22,10 +27,15 @@ class Account(NamedTuple):
     suspects: tuple[Node, ...] = ()
     got: str = ""
     expected: str = ""
+    missing: str = ""
 
 
 def account_of(program: Program, script: Script, stop: Interrupted) -> Account:
     """For a failed assertion, an exception that the test did not expect, or a loop without end."""
+    thrown = stop.got if isinstance(stop, Mismatch) else stop
+    if isinstance(thrown, Thrown) and (method := _placeholder(program, thrown)):
+        name = method["name"].text
+        return Account(f"it needs {name}, which is not written yet", (method,), missing=name)
     if not isinstance(stop, Mismatch):
         return _on_stop(program, script, stop)
     note = shortened(" ".join(from_code_units(stop.note or "").split()), LONGEST_VALUE)
@@ -33,7 +43,28 @@ def account_of(program: Program, script: Script, stop: Interrupted) -> Account:
         suspects = script.suspects(stop.node) or script.suspects(script.body)
         return Account(f"it says {quoted(note)}" if note else "it reaches fail()", suspects)
     account = (_on_value if stop.aspect == "value" else _on_exception)(program, script, stop)
-    return account._replace(sentence=f"{account.sentence} ({note})") if note else account
+    account = account._replace(sentence=f"{account.sentence} ({note})") if note else account
+    return _without_addresses(script, account)
+
+
+def _placeholder(program: Program, thrown: Thrown) -> Node | None:
+    """The method of the student's whose whole body is the `throw` with which starter code marks work to do."""
+    body = thrown.node.parent if thrown.node and thrown.name == "UnsupportedOperationException" else None
+    is_alone = body is not None and [each.kind for each in body.named] == ["throw_statement"]
+    return body.parent if body and is_alone and body.parent in program.unit.typed.methods else None
+
+
+def _without_addresses(script: Script, account: Account) -> Account:
+    """Text that is just an object's address shows that its class has no `toString`, which is the thing to say."""
+    sentence, address = _ADDRESS.sub(r"\1@…", account.sentence), _ADDRESS.fullmatch(account.got.strip())
+    if address is None:
+        return account._replace(sentence=sentence)
+    owners = (each for each in script.student.typed.classes.values() if address[1] == each.binary_name)
+    owner = next(owners, None)
+    if owner is None or "@" in account.expected:
+        return Account(sentence, account.suspects)
+    reason, place = absence(owner, "method", "toString", methods_of(script.typed, owner), script.body)
+    return Account(f"{sentence}. {reason}", (place,) if place else (), missing="toString")
 
 
 def _on_stop(program: Program, script: Script, stop: Interrupted) -> Account:

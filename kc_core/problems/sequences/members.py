@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
-from rapidfuzz.distance import OSA
 
 from kc_core.java.declared import CONSTRUCTOR, ClassSymbol, MethodSymbol
 from kc_core.java.syntax import Node
 from kc_core.java.types import OBJECT, Type
 from kc_core.java.units import Unit
 from kc_core.problems.console.wording import Wording
+from kc_core.problems.spelling import is_misspelt
 
 _IMPLEMENTATION = re.compile(r"\b(?:Array|Linked|Hash|Tree)+(?=(?:List|Map|Set)<)")
 # A parameter of one of these types takes any argument of the type that the solutions declare.
@@ -91,7 +91,7 @@ def explain_absence(member: Member, unit: Unit) -> Absence:
     classes = named_classes(unit)
     owner = next((symbol for symbol in classes if symbol.simple_name == member.owner), None)
     if owner is None and not member.is_static:
-        near = next((symbol for symbol in classes if _is_misspelt(symbol.simple_name, member.owner)), None)
+        near = next((symbol for symbol in classes if is_misspelt(symbol.simple_name, member.owner)), None)
         if near:
             return Absence(f"the class {near.simple_name} should be called {member.owner}", near.node)
         return Absence(f"there is no class {member.owner} yet", None)
@@ -103,7 +103,7 @@ def explain_absence(member: Member, unit: Unit) -> Absence:
     for method in written:
         if member.is_constructor and method.name == member.owner:
             return Absence(f"{method.name} has a return type, so it is a method and not the constructor", method.node)
-        if _is_misspelt(method.name, member.name):
+        if is_misspelt(method.name, member.name):
             return Absence(f"the method {method.name} should be called {member.name}", method.node)
     kind = "constructor" if member.is_constructor else "method"
     where = f"{member.owner} has" if owner else "there is"
@@ -136,9 +136,3 @@ def _takes(declared: str, wanted: str) -> bool:
 
 def _has_parameters(method: MethodSymbol, member: Member) -> bool:
     return tuple(map(spelled, method.parameter_types)) == member.parameters
-
-
-def _is_misspelt(name: str, wanted: str) -> bool:
-    """`setName` is another method than `getName`, however near."""
-    ours, theirs = name.lower(), wanted.lower()
-    return name != wanted and ours[:1] == theirs[:1] and OSA.distance(ours, theirs) <= (len(wanted) > 4)
