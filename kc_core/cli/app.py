@@ -34,5 +34,5 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    run(build_app(arguments), "kc", arguments)
+    # Typer expands *.java, which no shell does on Windows, only where it reads the arguments itself.
+    run(build_app(sys.argv[1:] if arguments is None else arguments), "kc", arguments)

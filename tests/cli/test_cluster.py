@@ -23,7 +23,8 @@ def cluster():
 def test_a_cluster_does_the_work_and_gives_the_same_table(cluster, tmp_path, monkeypatch):
     export = write_export(distinct_submissions(900), tmp_path / "class.zip")
     succeeds("export", "mastery", export, "--out", tmp_path / "here.csv", "--jobs", 1)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "cache"))
     arguments = ["export", "mastery", export, "--out", tmp_path / "there.csv", "--cluster", cluster.scheduler_address]
     subprocess.run([sys.executable, "-m", "kc_core.cli", *arguments], check=True)
     assert (tmp_path / "there.csv").read_bytes() == (tmp_path / "here.csv").read_bytes()

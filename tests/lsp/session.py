@@ -51,7 +51,7 @@ def copy_model(folder, depth):
 @asynccontextmanager
 async def start(home, *arguments, module="kc_lsp", folders=(), options=None, **abilities):
     session = Session(home, abilities.get("encoding", "utf-16"))
-    environment = os.environ | {"XDG_STATE_HOME": str(home / "state")}
+    environment = os.environ | dict.fromkeys(("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(home / "state"))
     await session.client.start_io(sys.executable, "-m", module, *map(str, arguments), env=environment)
     try:
         await session.client.initialize_session(
