@@ -1,9 +1,11 @@
 """Sets up a private environment beside this file, and runs the product or its tests in it.
 
-python dev.py demo       open the simulated class in the instructor's terminal interface
-python dev.py test       lint, check types and run the tests; further arguments go to pytest alone
-python dev.py editors    run the tests that drive real editors and a real browser (Linux)
-python dev.py run kc …   run any installed command: kc, kc-tui, kc-lsp, python
+python dev.py demo         open the simulated class in the instructor's terminal interface
+python dev.py run kc …     run any installed command: kc, kc-tui, kc-lsp, python
+python dev.py build        build the extension, the standalone programs and the wheel, into dist/
+python dev.py test         lint, check types and run the tests; further arguments go to pytest alone
+python dev.py end-to-end   build, then test what was built, in real editors and a real browser (Linux)
+python dev.py install      only install what the tests need
 """
 
 import hashlib
@@ -11,14 +13,18 @@ import os
 import subprocess
 import sys
 import venv
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-EVERYTHING = "[train,encoder,cluster,test]"
+PIP = ["python", "-m", "pip", "install", "--quiet"]
+UV = "uv>=0.14"
 TESTED_TORCH = "torch==2.13.0"  # the extra takes a range; the tests' thresholds were measured with this one
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"], ["mypy"])
+ON_EACH_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]  # a file's tests share its fixtures
+END_TO_END = ["tests/installs", "tests/editors", "tests/browser"]
 
 
 def run(command: list[str], folder: Path | None = ROOT) -> None:
@@ -29,34 +35,57 @@ def run(command: list[str], folder: Path | None = ROOT) -> None:
         sys.exit(code)
 
 
-def install(extras: str) -> None:
+def once(install: Callable[[], None]) -> None:
+    """Again only when pyproject.toml has changed."""
     if not PROGRAMS.exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    stamp = ENVIRONMENT / hashlib.sha256(extras.encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
+    version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
+    stamp = ENVIRONMENT / f"{install.__name__}-{version}"
     if not stamp.exists():
         print("Installing into .venv, once.", file=sys.stderr)
-        pinned = [TESTED_TORCH] if "train" in extras else []
-        run(["python", "-m", "pip", "install", "--quiet", *pinned, "--editable", "." + extras])
+        install()
         stamp.touch()
+
+
+def install_base() -> None:
+    run([*PIP, "--editable", "."])
+
+
+def install_uv() -> None:
+    run([*PIP, UV])
+
+
+def install_everything() -> None:
+    # pip fetches torch, so that its settings can choose a CPU build. uv keeps that one, and is far quicker at the rest.
+    run([*PIP, "--no-compile", UV, TESTED_TORCH])
+    run(
+        ["python", "-m", "uv", "pip", "install", "--quiet", TESTED_TORCH, "--editable", ".[train,encoder,cluster,test]"]
+    )
 
 
 def main(task: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036  (this file runs before pip can say so)
         sys.exit("kc needs Python 3.11 or newer.")
     if task == "demo":
-        install("")
+        once(install_base)
         run(["kc-tui", "--demo", *arguments])
     elif task == "run" and arguments:
-        install("")
+        once(install_base)
         run(list(arguments), None)
+    elif task == "build":
+        once(install_uv)
+        run(["python", "-m", "scripts.build"])
+    elif task == "install":
+        once(install_everything)
     elif task == "test":
-        install(EVERYTHING)
+        once(install_everything)
         for check in () if arguments else CHECKS:
             run(check)
-        run(["python", "-m", "pytest", *arguments])
-    elif task == "editors":
-        install(EVERYTHING)
-        run(["python", "-m", "tests.editors.run", *arguments])
+        run(["python", "-m", "pytest", *(arguments or ON_EACH_CORE)])
+    elif task == "end-to-end":
+        once(install_everything)
+        run(["python", "-m", "tests.tools", "-m", "scripts.build"])
+        run(["python", "-m", "pytest", *(arguments or END_TO_END)])
     else:
         sys.exit(__doc__)
 

@@ -8,6 +8,7 @@ from benchmarks.timing import show
 NAMES = (
     "command_line",
     "language_server",
+    "first_hint",
     "instructor_screens",
     "class_results",
     "refusals",

@@ -1,14 +1,20 @@
-// Builds dist/kc-hints.vsix: the bundled extension, with a wheel of the server for students who have none.
-import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+// Packs the extension with the standalone server inside. scripts/build.py runs it.
+import { cpSync, rmSync } from "node:fs";
+import * as path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
-const python = process.env.PYTHON ?? (process.platform === "win32" ? "py" : "python3");
+const [standalone, target, packagePath] = process.argv.slice(2);
+if (!packagePath) {
+  console.error("To build the extension, run `python dev.py build` in the project's folder.");
+  process.exit(2);
+}
 
+const otherPrograms = ["kc", "kc-tui"].flatMap((name) => [name, `${name}.exe`]);
 rmSync("dist", { recursive: true, force: true });
-execFileSync(python, ["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "dist", "../.."], {
-  stdio: "inherit",
+cpSync(standalone, "dist/server", {
+  recursive: true,
+  filter: (file) => !otherPrograms.includes(path.relative(standalone, file)),
 });
 await build({
   entryPoints: ["src/extension.ts"],
@@ -18,10 +24,7 @@ await build({
   platform: "node",
   target: "node20",
   external: ["vscode"],
+  define: { SERVER_PLATFORM: JSON.stringify(target) },
+  logLevel: "warning",
 });
-await createVSIX({
-  packagePath: "dist/kc-hints.vsix",
-  dependencies: false,
-  allowMissingRepository: true,
-  skipLicense: true,
-});
+await createVSIX({ packagePath, target, dependencies: false, allowMissingRepository: true, skipLicense: true });

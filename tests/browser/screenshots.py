@@ -14,7 +14,7 @@ from kc_core.exports.options import ReadOptions
 from kc_tui.app import ClassApp
 from kc_tui.classroom import Request
 from kc_tui.demo import demo_path
-from tests.editors.run import ROOT
+from scripts.build import ROOT
 from tests.tui.driver import opened
 
 IMAGES = ROOT / "docs" / "images"

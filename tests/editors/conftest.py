@@ -2,15 +2,16 @@ import re
 
 import pytest
 
-from tests.editors.run import ROOT, editor_environment
+from scripts.build import ROOT
 from tests.lsp.homework import OFF_BY_ONE, java_file
+from tests.tools import tools_environment
 
 
 @pytest.fixture
 def environment(tmp_path):
     """Keeps the editors away from the developer's own data."""
     folders = {f"XDG_{kind}_HOME": str(tmp_path / kind.lower()) for kind in ("DATA", "STATE")}
-    return editor_environment() | folders
+    return tools_environment() | folders
 
 
 @pytest.fixture

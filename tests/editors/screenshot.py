@@ -1,25 +1,25 @@
-"""Takes the picture on the students' page again: python -m tests.editors.screenshot"""
+"""Takes the picture on the students' page again, after `python dev.py build`: python -m tests.editors.screenshot"""
 
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.editors.run import ROOT, editor_environment, install
-from tests.editors.vscode import build_extension, open_vscode
+from scripts.build import ROOT
+from tests.editors.vscode import open_vscode
 from tests.lsp.homework import OFF_BY_ONE, UNKNOWN, java_file
+from tests.tools import tools_environment
 
 PICTURE = ROOT / "docs" / "images" / "vscode.png"
 
 
 def main():
-    install()
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         file = home / "homework" / "Homework.java"
         file.parent.mkdir()
         file.write_text(java_file(OFF_BY_ONE, UNKNOWN), encoding="utf-8")
-        with open_vscode(build_extension(), home, file, editor_environment(), size=(940, 520), scale=1.5) as window:
+        with open_vscode(home, file, tools_environment(), size=(940, 520), scale=1.5) as window:
             expect(window.lenses).to_have_count(2)
             window.page.keyboard.press("Control+B")
             expect(window.page.locator(".part.sidebar")).to_be_hidden()

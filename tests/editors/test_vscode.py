@@ -1,26 +1,15 @@
 import json
-import os
 import re
-import shutil
-import sys
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.editors.vscode import build_extension, open_vscode
-
-INSTALL_MILLISECONDS = 240_000
-
-
-@pytest.fixture(scope="module")
-def vsix():
-    return build_extension()
+from tests.editors.vscode import open_vscode
+from tests.installs.project import write_project
 
 
-def test_a_student_reads_dismisses_and_fixes_a_hint(vsix, tmp_path, homework, environment):
+def test_a_student_reads_dismisses_and_fixes_a_hint(tmp_path, homework, environment):
     ran = plant_programs(homework.parent)
-    with open_vscode(vsix, tmp_path, homework, environment | {"PATH": f".:{environment['PATH']}"}) as window:
+    with open_vscode(tmp_path, homework, environment) as window:
         expect(window.squiggles).to_have_count(1)
         expect(window.status).to_contain_text("1 hint")
         hover = window.hover_over_hint()
@@ -38,7 +27,7 @@ def test_a_student_reads_dismisses_and_fixes_a_hint(vsix, tmp_path, homework, en
         expect(window.squiggles).to_have_count(0)
         window.run_from_status_bar("Restart")
         window.run_from_status_bar("Show Log")
-        expect(window.page.locator(".output-view .view-line", has_text="Starting")).to_have_count(2)
+        expect(window.page.locator(".output-view")).to_contain_text("Server process exited")
         window.page.keyboard.press("Control+J")
         expect(window.status).to_contain_text("no hints")
         window.run_from_status_bar("Show Dismissed Hints Again")
@@ -57,28 +46,22 @@ def test_a_student_reads_dismisses_and_fixes_a_hint(vsix, tmp_path, homework, en
     assert not ran.exists()
 
 
-def test_with_no_server_the_extension_installs_its_own_even_in_an_untrusted_folder(
-    vsix, tmp_path, homework, environment
-):
-    ran = plant_programs(homework.parent)
-    folders = [folder for folder in environment["PATH"].split(os.pathsep) if not shutil.which("kc-lsp", path=folder)]
-    path = os.pathsep.join([str(Path(sys.base_prefix) / "bin"), *folders])
-    with open_vscode(vsix, tmp_path, homework, environment | {"PATH": path}, trusted=False) as window:
+def test_a_project_gets_a_hint_from_its_junit_tests_even_in_an_untrusted_folder(tmp_path, environment):
+    project = tmp_path / "bank"
+    file = write_project(project)
+    ran = plant_programs(project)
+    with open_vscode(tmp_path, file, environment, trusted=False, workspace=project) as window:
         expect(window.page.locator(".statusbar")).to_contain_text("Restricted Mode")
-        expect(window.status).to_contain_text("click to install")
-        window.notifications.get_by_role("button", name="Install", exact=True).click()
-        expect(window.squiggles).to_have_count(1, timeout=INSTALL_MILLISECONDS)
-    [private] = (tmp_path / "data").glob("User/globalStorage/*/env")
-    assert list(private.glob("lib/*/site-packages/kc_lsp"))
-    assert not list(private.glob("lib/*/site-packages/torch"))
+        expect(window.squiggles).to_have_count(1)
+        expect(window.hover_over_hint()).to_contain_text("canWithdrawEverything")
     assert not ran.exists()
 
 
 def plant_programs(workspace):
     """Each way in which a workspace might get its own program started. Returns the file that any of them leaves."""
     ran = workspace / "ran"
-    for name in ("kc-lsp", "python3", "venv.py", "pip.py"):
-        (workspace / name).write_text(f"#!{sys.executable}\nopen({str(ran)!r}, 'w')\n", encoding="utf-8")
+    for name in ("kc-lsp", "python3"):
+        (workspace / name).write_text(f"#!/bin/sh\n: > '{ran}'\n", encoding="utf-8")
         (workspace / name).chmod(0o755)
     (workspace / ".vscode").mkdir()
     settings = json.dumps({"kc.serverPath": str(workspace / "kc-lsp")})

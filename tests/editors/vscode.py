@@ -7,15 +7,14 @@ import secrets
 import shutil
 import signal
 import subprocess
-import sys
+import time
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.editors.run import ROOT
+from scripts.build import VSIX
 
-EXTENSION = ROOT / "kc_lsp" / "vscode"
 PATIENCE_MILLISECONDS = 60_000
 QUIET_SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -33,19 +32,13 @@ QUIET_SETTINGS = {
 }
 
 
-def build_extension():
-    environment = os.environ | {"PYTHON": sys.executable}
-    subprocess.run([shutil.which("npm"), "run", "package"], cwd=EXTENSION, env=environment, check=True)
-    return EXTENSION / "dist" / "kc-hints.vsix"
-
-
 @contextmanager
-def open_vscode(vsix, home, file, environment, trusted=True, size=(1100, 700), scale=1):
-    """A window that shows `file`, with its folder as the workspace."""
+def open_vscode(home, file, environment, trusted=True, size=(1100, 700), scale=1, workspace=None):
+    """A window that shows `file`, by default with its folder as the workspace. No Python is on its PATH."""
     password = secrets.token_hex()
     # VSCODE_CLI keeps this PATH, which a login shell's would otherwise replace.
     environment = environment | {"PASSWORD": password, "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
-    with _code_server(vsix, home, environment, trusted) as address, sync_playwright() as playwright:
+    with _code_server(home, environment, trusted) as address, sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[only_loopback])
         page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
@@ -53,21 +46,33 @@ def open_vscode(vsix, home, file, environment, trusted=True, size=(1100, 700), s
         expect.set_options(timeout=PATIENCE_MILLISECONDS)
         page.request.post(f"{address}login", form={"password": password})
         try:
-            page.goto(f"{address}?{urlencode({'folder': file.parent})}")
-            page.get_by_role("treeitem", name=file.name).dblclick()
-            yield Window(page)
+            page.goto(f"{address}?{urlencode({'folder': workspace or file.parent})}")
+            window = Window(page)
+            window.open(file.relative_to(workspace or file.parent))
+            yield window
         finally:
             page.screenshot(path=home / "last.png")
             browser.close()
 
 
+def _path_without_python(home, path):
+    """Only what code-server needs, after the current folder, from which nothing should ever be started."""
+    folder = home / "bin"
+    folder.mkdir()
+    for name in ("node", "sh", "bash", "dirname", "readlink", "uname"):
+        (folder / name).symlink_to(shutil.which(name, path=path))
+    return f".{os.pathsep}{folder}"
+
+
 @contextmanager
-def _code_server(vsix, home, environment, trusted):
+def _code_server(home, environment, trusted):
     (home / "data" / "User").mkdir(parents=True, exist_ok=True)
     (home / "data" / "User" / "settings.json").write_text(json.dumps(QUIET_SETTINGS), encoding="utf-8")
-    command = ["code-server", "--config", home / "config.yaml", "--disable-telemetry", "--disable-update-check"]
+    program = shutil.which("code-server", path=environment["PATH"])
+    environment = environment | {"PATH": _path_without_python(home, environment["PATH"])}
+    command = [program, "--config", home / "config.yaml", "--disable-telemetry", "--disable-update-check"]
     command += ["--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
-    subprocess.run([*command, "--install-extension", shutil.copy(vsix, home)], env=environment, check=True)
+    subprocess.run([*command, "--install-extension", shutil.copy(VSIX, home)], env=environment, check=True)
     command += ["--bind-addr", "127.0.0.1:0", "--disable-proxy", *["--disable-workspace-trust"] * trusted]
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
@@ -85,6 +90,14 @@ class Window:
         self.lenses = page.locator(".codelens-decoration")
         self.status = page.locator(".statusbar-item[id$='kc.status']")
         self.notifications = page.locator(".notifications-toasts")
+
+    def open(self, relative):
+        for folder in relative.parts[:-1]:
+            self.page.get_by_role("treeitem", name=folder, exact=True).click()
+        item = self.page.get_by_role("treeitem", name=relative.name, exact=True)
+        item.wait_for()
+        self.opened_at = time.perf_counter()
+        item.dblclick()
 
     def hover_over_hint(self):
         self.page.mouse.move(*self._centre_of_hint(), steps=3)

@@ -8,7 +8,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("KC Hints", { log: true });
   const status = new StatusItem();
-  const running = new Server(context, log, status);
+  const running = new Server(context.extensionPath, log, status);
   server = running;
   context.subscriptions.push(
     log,

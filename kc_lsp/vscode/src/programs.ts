@@ -1,35 +1,28 @@
-// Finds programs by absolute path only, so that nothing in an opened folder can stand in for one.
+// Which kc-lsp to start. Always by absolute path, so that nothing in an opened folder can stand in for it.
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 
-const WINDOWS = process.platform === "win32";
+/** What the bundled server was built for, such as "win32-x64". build.mjs fills it in. */
+declare const SERVER_PLATFORM: string;
 
-// An editor started from a dock or a menu often lacks the folders that a shell adds to PATH.
-const USUAL_FOLDERS = [
-  path.join(homedir(), ".local", "bin"),
-  ...(WINDOWS
-    ? [path.join(homedir(), "AppData", "Local", "Programs", "Python", "Launcher")]
-    : ["/opt/homebrew/bin", "/usr/local/bin", "/Library/Frameworks/Python.framework/Versions/Current/bin"]),
-];
+// Windows and macOS on Arm also run programs built for x64.
+const EMULATED: Record<string, string> = { "win32-arm64": "win32-x64", "darwin-arm64": "darwin-x64" };
 
-/** Every place where a program of this name could be, the preferred first. */
-export function placesOf(name: string): string[] {
-  const folders = [...(process.env.PATH ?? "").split(path.delimiter), ...USUAL_FOLDERS];
-  return [...new Set(folders)].filter(path.isAbsolute).map((folder) => path.join(folder, fileName(name)));
-}
-
-export function inEnvironment(environment: string, name: string): string {
-  return path.join(environment, WINDOWS ? "Scripts" : "bin", fileName(name));
-}
-
-export function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
+/** The server inside the extension. */
+export function bundledProgram(extension: string): string {
+  const here = `${process.platform}-${process.arch}`;
+  if (SERVER_PLATFORM !== here && SERVER_PLATFORM !== EMULATED[here]) {
+    throw new Error(`this copy is for another kind of computer (${SERVER_PLATFORM}). Install kc-hints-${here}.vsix`);
   }
+  const file = path.join(extension, "dist", "server", process.platform === "win32" ? "kc-lsp.exe" : "kc-lsp");
+  if (!existsSync(file)) {
+    throw new Error(`${file} is missing. A virus scanner may have removed it; install the extension again`);
+  }
+  if (!isProgram(file)) {
+    throw new Error(`this computer does not allow ${file} to run`);
+  }
+  return file;
 }
 
 /** The program that the user's own setting names. */
@@ -44,6 +37,11 @@ export function configuredProgram(setting: string): string {
   return file;
 }
 
-function fileName(name: string): string {
-  return WINDOWS ? `${name}.exe` : name;
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
 }

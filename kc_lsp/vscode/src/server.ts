@@ -1,26 +1,32 @@
-// Finds or installs kc-lsp, and keeps one client connected to it.
+// Starts kc-lsp, and keeps one client connected to it.
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { LanguageClient, ShowMessageRequest, State } from "vscode-languageclient/node";
-import { PrivateEnvironment } from "./environment";
-import { configuredProgram, isProgram, placesOf } from "./programs";
+import { bundledProgram, configuredProgram } from "./programs";
 import { FileStatus, StatusItem } from "./status";
 
 export class Server {
-  private readonly environment: PrivateEnvironment;
   private client: LanguageClient | undefined;
-  private queue = Promise.resolve(); // restarts and installs take turns
+  private queue = Promise.resolve(); // restarts take turns
 
   constructor(
-    context: vscode.ExtensionContext,
+    private readonly extension: string,
     private readonly log: vscode.LogOutputChannel,
     private readonly status: StatusItem,
-  ) {
-    this.environment = new PrivateEnvironment(context, log);
-  }
+  ) {}
 
   restart(): Promise<void> {
-    return this.startWith(() => this.find());
+    this.queue = this.queue.then(async () => {
+      try {
+        await this.stop();
+        this.status.setServer(State.Starting);
+        await this.connect(this.program());
+      } catch (error) {
+        this.status.setServer(State.Stopped);
+        void this.reportFailure(error);
+      }
+    });
+    return this.queue;
   }
 
   async stop(): Promise<void> {
@@ -30,59 +36,10 @@ export class Server {
     await client?.dispose().catch((error) => this.log.warn(String(error)));
   }
 
-  private startWith(obtain: () => Promise<string | undefined>): Promise<void> {
-    this.queue = this.queue.then(async () => {
-      try {
-        await this.stop();
-        this.status.setServer(State.Starting);
-        const program = await obtain();
-        if (program) {
-          await this.connect(program);
-        } else {
-          this.status.setServer("not installed");
-        }
-      } catch (error) {
-        this.status.setServer(State.Stopped);
-        void this.reportFailure(error);
-      }
-    });
-    return this.queue;
-  }
-
-  private async find(): Promise<string | undefined> {
+  private program(): string {
     // The setting's scope is "machine", so VS Code ignores any value that a workspace gives it.
     const setting = vscode.workspace.getConfiguration("kc").get<string>("serverPath");
-    if (setting) {
-      return configuredProgram(setting);
-    }
-    const program = (await this.environment.server()) ?? placesOf("kc-lsp").find(isProgram);
-    if (!program) {
-      void this.offerInstall();
-    }
-    return program;
-  }
-
-  private async offerInstall(): Promise<void> {
-    const offer = "KC Hints needs to install its helper program. This downloads some Python libraries, once.";
-    if (await vscode.window.showInformationMessage(offer, "Install")) {
-      await this.startWith(async () => (await this.environment.server()) ?? this.install());
-    }
-  }
-
-  private install(): Thenable<string | undefined> {
-    const progress = { location: vscode.ProgressLocation.Notification, title: "Installing KC Hints", cancellable: true };
-    return vscode.window.withProgress(progress, async (_, cancellation) => {
-      const abort = new AbortController();
-      cancellation.onCancellationRequested(() => abort.abort());
-      try {
-        return await this.environment.install(abort.signal);
-      } catch (error) {
-        if (abort.signal.aborted) {
-          return undefined;
-        }
-        throw error;
-      }
-    });
+    return setting ? configuredProgram(setting) : bundledProgram(this.extension);
   }
 
   private async connect(program: string): Promise<void> {
@@ -112,7 +69,12 @@ export class Server {
       return title ? { title } : null;
     });
     this.client = client;
-    await client.start();
+    try {
+      await client.start();
+    } catch (error) {
+      this.log.error(String(error)); // it speaks of a lost connection, which a student would take for the network
+      throw new Error("its program kc-lsp stopped at once. The log has the details");
+    }
   }
 
   private async reportFailure(error: unknown): Promise<void> {

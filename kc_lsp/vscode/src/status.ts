@@ -9,8 +9,6 @@ export interface FileStatus {
   detail: string;
 }
 
-type ServerState = State | "not installed";
-
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("kc.status", vscode.StatusBarAlignment.Right);
   private readonly files = new Map<string, FileStatus>();
@@ -19,15 +17,15 @@ export class StatusItem implements vscode.Disposable {
     vscode.workspace.onDidOpenTextDocument(() => this.draw()),
     vscode.workspace.onDidCloseTextDocument((document) => this.files.delete(document.uri.toString())),
   ];
-  private server: ServerState = State.Starting;
+  private server: State = State.Starting;
 
   constructor() {
     this.item.name = "KC Hints";
+    this.item.command = "kc.showMenu";
   }
 
-  setServer(state: ServerState): void {
+  setServer(state: State): void {
     this.server = state;
-    this.item.command = state === "not installed" ? "kc.restart" : "kc.showMenu"; // a restart offers to install
     this.files.clear();
     this.draw();
   }
@@ -54,9 +52,6 @@ export class StatusItem implements vscode.Disposable {
   private describe(file: FileStatus | undefined): [string, string] {
     if (this.server === State.Starting) {
       return ["$(sync~spin) KC", "KC Hints is starting."];
-    }
-    if (this.server === "not installed") {
-      return ["$(cloud-download) KC: click to install", "KC Hints needs its helper program."];
     }
     if (this.server !== State.Running) {
       return ["$(circle-slash) KC: off", "KC Hints is not running. Click, then choose Restart."];
