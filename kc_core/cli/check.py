@@ -47,6 +47,7 @@ def check(
     ] = None,
     depth: Annotated[Depth | None, typer.Option(help="Give away less than the model allows.")] = None,
     run: Annotated[bool, typer.Option(help="Run the code on the examples and tests.")] = True,
+    trace: Annotated[bool, typer.Option("--trace", help="Show the failing example's run, step by step.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again on each save, until Ctrl+C.")] = False,
 ) -> None:
     """Show hints for Java code.
@@ -58,7 +59,7 @@ def check(
         raise KcError("--out is for --format gradescope")
     if watch and output not in (Format.TEXT, Format.JSON):
         raise KcError(f"--watch cannot be used with --format {output}")
-    checker = Checker(model, run, depth, problem)
+    checker = Checker(model, run, depth, problem, trace)
     if output in (Format.GRADESCOPE, Format.GITHUB):
         _for_autograder(checker, paths, output, out)
     elif watch:

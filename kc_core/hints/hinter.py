@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 from kc_core.hints.assessing import UNKNOWN, Assessment, Assessor, Checkpoint
 from kc_core.hints.compile_errors import report_without_methods, stopped_methods
-from kc_core.hints.methods import RECOGNISE, MethodAssessor, method_reports
+from kc_core.hints.methods import RECOGNISE, MethodAssessor, in_file, method_reports
 from kc_core.hints.places import node_at, subject
 from kc_core.hints.programs import ProgramAssessor
 from kc_core.hints.results import Analysis, Hint, MethodReport, State
+from kc_core.hints.traces import Trace, trace_of
 from kc_core.java.outline import Outliner
 from kc_core.java.syntax import Span
 from kc_core.java.units import Unit
@@ -56,8 +58,7 @@ class Hinter:
         """One source file, judged with its project. Raises LimitError for a file past the size limit."""
         checkpoint, text = _checkpoint(interrupted), files.sources[name]
         program = self._program(files)
-        headings = (heading[0] for other in (name, *files.sources) if (heading := program.heading(other)))
-        whole = program.assess(next((choices[each] for each in headings if each in choices), RECOGNISE), checkpoint)
+        whole = program.assess(_choice_for(program, name, choices), checkpoint)
         report = program.report(whole, name) if whole.state is not State.UNKNOWN else None
         if whole.problem and self._model.problems[whole.problem].suite.cases:
             return Analysis((report,) if report else ())
@@ -84,6 +85,21 @@ class Hinter:
         if not reports or any(each.state in (State.UNKNOWN, State.AMBIGUOUS) for each in reports):
             reports = _with_rule_hints(reports, program, name)
         return Analysis(tuple(reports))
+
+    def traces(self, files: ProjectFiles, name: str, choices: Choices = NO_CHOICES) -> list[tuple[Span, Trace]]:
+        """The run of each failing example that has a hint in this file, with the span of the hint."""
+        program, checkpoint = self._program(files), _checkpoint(_never)
+        shown = {hint.span for hint in self.analyse_file(files, name, choices).hints if hint.example}
+        whole = program.assess(_choice_for(program, name, choices), checkpoint)
+        found = []
+        if whole.failure and program.unit and (hints := program.placed(whole.hints, name)):
+            found.append((hints[0].span, trace_of(program.unit, whole.failure, program.project.locate)))
+        for method in self._outliner.outline(files.sources[name]) if shown - {span for span, _ in found} else ():
+            own = self._methods.assess(method, choices.get(method.name, RECOGNISE), files.folders, checkpoint)
+            if own.failure and own.hints and (unit := method.unit()):
+                locate = partial(in_file, name, method)
+                found.append((method.to_file(own.hints[0].span), trace_of(unit, own.failure, locate)))
+        return [(span, trace) for span, trace in found if span in shown]
 
     def choices_for(self, files: ProjectFiles, problems: Sequence[Problem]) -> Choices:
         """What a student would choose to say that the project solves these problems."""
@@ -122,6 +138,12 @@ class Hinter:
             program = ProgramAssessor(files, self._model.problems, self._assessor, self._run)
             self._programs = [program, *self._programs[: _REMEMBERED_PROJECTS - 1]]
         return program
+
+
+def _choice_for(program: ProgramAssessor, name: str, choices: Choices) -> str | None:
+    """A choice that was made in any of its files is the whole program's."""
+    headings = (heading[0] for other in (name, *program.files.sources) if (heading := program.heading(other)))
+    return next((choices[each] for each in headings if each in choices), RECOGNISE)
 
 
 def _checkpoint(interrupted: Callable[[], bool]) -> Checkpoint:

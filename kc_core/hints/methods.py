@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from kc_core.errors import LimitError
 from kc_core.hints.assessing import AMBIGUOUS, INCOMPLETE, UNKNOWN, Assessment, Assessor, Checkpoint
@@ -58,6 +59,10 @@ class MethodAssessor:
         return replace(found, candidates=tuple(candidate.key for candidate in candidates))
 
 
+def in_file(name: str, method: Method, span: Span) -> tuple[str, Span]:
+    return name, method.to_file(span)
+
+
 def method_reports(methods: Sequence[Method], assessments: Sequence[Assessment]) -> list[MethodReport]:
     """With spans in the file. A helper's mistake is told once, by the first problem that uses it."""
     pairs = list(zip(methods, assessments, strict=True))
@@ -67,7 +72,7 @@ def method_reports(methods: Sequence[Method], assessments: Sequence[Assessment])
     for method, found in pairs:
         if method.span in users and not found.problem:
             found = Assessment(State.HELPER, f"checked as part of {users[method.span]}", candidates=found.candidates)
-        placed = (hint.moved(lambda span, method=method: ("", method.to_file(span))) for hint in found.hints)
+        placed = (hint.moved(partial(in_file, "", method)) for hint in found.hints)
         hints = tuple(hint for hint in placed if hint.span not in told)
         told.update(hint.span for hint in hints)
         notes = tuple(replace(note, span=method.to_file(note.span)) for note in found.notes)

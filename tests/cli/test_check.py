@@ -115,3 +115,13 @@ def test_checking_leaves_nothing_in_the_home_folder(tmp_path):
     command = [sys.executable, "-m", "kc_core.cli", "check", Path(__file__).parents[2] / "docs" / "Homework.java"]
     ran = subprocess.run(command, env=environment | {"HOME": str(tmp_path), "CI": ""}, capture_output=True)
     assert (ran.returncode, ran.stderr, list(tmp_path.iterdir())) == (1, b"", [])
+
+
+def test_a_trace_gives_each_step_with_its_values(check):
+    _, out, _ = check(WRONG, "--trace")
+    steps = [" ".join(line.split()) for line in out.partition("step by step:\n")[2].splitlines()[:3]]
+    assert steps == [
+        "1 | busFare called with age = 5, peak = false",
+        "2 | age <= 5 true (age = 5)",
+        "3 | return 0; returns 0",
+    ]

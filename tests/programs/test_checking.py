@@ -136,3 +136,12 @@ def test_code_that_does_not_compile_gets_its_error_and_no_hint(check, old, new, 
 def test_an_unknown_library_is_not_run_and_is_no_error(check):
     code, reports = check("rainfall", {"Main.java": "import org.rain.Gauge;" + program("Gauge.reset();" + WRONG)})
     assert (code, reports["Main.java"]["methods"][0]["state"]) == (0, "not run")
+
+
+def test_a_trace_shows_the_failing_run_across_files(tmp_path):
+    files = {"Car.java": CAR, "Tank.java": TANK.replace("Math.min", "Math.max"), "CarTest.java": CAR_TEST}
+    _, reports = checked(write(tmp_path, files), "--trace")
+    [trace] = reports["Tank.java"]["traces"]
+    steps = [(step["file"][-9:], step["range"]["start"]["line"], step["text"]) for step in trace["steps"]]
+    assert ("Tank.java", 4, "litres = 50") in steps
+    assert steps[-1][1:] == (5, "returns 50")

@@ -7,6 +7,7 @@ from typing import Any
 from kc_core.cli.checking.files import CheckedFile
 from kc_core.hints.compile_errors import error_text
 from kc_core.hints.results import Fix, Hint
+from kc_core.hints.traces import Trace
 from kc_core.java.edits import TextEdit
 from kc_core.java.syntax import Span
 
@@ -29,6 +30,17 @@ def as_json(file: CheckedFile) -> dict[str, Any]:
         ],
         "hints": [_hint(file, hint) for hint in analysis.hints],
         "notes": [{"range": _range(file, note.span), "message": note.message} for note in analysis.notes],
+    } | ({"traces": [_trace(file, trace) for trace in file.traces]} if file.traces else {})
+
+
+def _trace(file: CheckedFile, trace: Trace) -> dict[str, Any]:
+    sources = {name: file.sibling(name) for name in {step.file for step in trace.steps}}
+    steps = [(sources[step.file], step) for step in trace.steps]
+    return {
+        "example": trace.example,
+        "steps": [
+            {"file": str(source.path), "range": _range(source, step.span), "text": step.text} for source, step in steps
+        ],
     }
 
 

@@ -8,10 +8,15 @@ import typer
 
 from kc_core.cli.checking.files import CheckedFile
 from kc_core.hints.results import Basis, Fix, State
+from kc_core.hints.traces import Trace
 from kc_core.java.edits import TextEdit, apply
 from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
+from kc_core.problems.phrases import shortened
 from kc_core.terminal import printable
+
+_TRACED_CODE = 56  # characters
+_SKIPPED_STEPS = 20  # a smaller gap is only steps with nothing to tell
 
 
 def text_lines(file: CheckedFile) -> Iterator[str]:
@@ -23,6 +28,8 @@ def text_lines(file: CheckedFile) -> Iterator[str]:
         yield from _marked(file, hint.span, label, colour, hint.message)
         if hint.fix:
             yield from _fix(file, hint.fix)
+    for trace in file.traces:
+        yield from _trace(file, trace)
     for note in analysis.notes:
         yield _labelled(file, note.span, "note", "cyan", note.message)
     for method in analysis.methods:
@@ -43,6 +50,23 @@ def _marked(file: CheckedFile, span: Span, label: str, colour: str, message: str
     start, end = (len(source[:stop].expandtabs(4)) for stop in (column, column + span.end - span.start))
     yield f"{line + 1:5} | {printable(source.expandtabs(4))}"
     yield f"      | {' ' * start}" + typer.style("^" + "~" * (end - start - 1), colour, bold=True)
+
+
+def _trace(file: CheckedFile, trace: Trace) -> Iterator[str]:
+    yield "  the run, step by step:"
+    sources = {name: file.sibling(name) for name in {step.file for step in trace.steps}}
+    rows = []
+    for step in trace.steps:
+        source = sources[step.file]
+        line, _ = source.position(step.span.start)
+        place = f"{source.path.name}:{line}" if len(sources) > 1 else str(line)
+        code = " ".join(source.text[slice(*step.span)].split())
+        rows.append((place, shortened("  " * step.depth + code, _TRACED_CODE)))
+    places, codes = (max((len(row[column]) for row in rows), default=0) for column in (0, 1))
+    for (place, code), step, earlier in zip(rows, trace.steps, (None, *trace.steps), strict=False):
+        if earlier and step.number - earlier.number > _SKIPPED_STEPS:
+            yield f"{'…':>{max(places, 5)}} |"
+        yield printable(f"{place:>{max(places, 5)}} | {code:{codes}}  ") + typer.style(printable(step.text), "cyan")
 
 
 def _fix(file: CheckedFile, fix: Fix) -> Iterator[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from kc_core.errors import KcError, LimitError
 from kc_core.hints.hinter import NO_CHOICES, Hinter
 from kc_core.hints.results import Analysis
+from kc_core.hints.traces import Trace
 from kc_core.java.positions import Lines
 from kc_core.java.syntax import Span
 from kc_core.model.folder import course_folder, load_model
@@ -28,6 +29,7 @@ class CheckedFile:
     analysis: Analysis = field(default_factory=lambda: Analysis(()))
     error: str | None = None  # why it could not be checked, unless that is a compile error
     project: FoundProject | None = None
+    traces: tuple[Trace, ...] = ()
 
     @cached_property
     def lines(self) -> Lines:
@@ -48,11 +50,12 @@ class CheckedFile:
 
 
 class Checker:
-    def __init__(self, model: Path | None, run: bool, depth: Depth | None, problem: str | None) -> None:
+    def __init__(self, model: Path | None, run: bool, depth: Depth | None, problem: str | None, trace: bool) -> None:
         self._model_folder = model
         self._run = run
         self._depth = depth
         self._problem = problem
+        self._trace = trace
         self._loaded: dict[Path | None, tuple[Model, Hinter]] = {}
 
     def check(self, paths: Sequence[Path]) -> Iterator[CheckedFile]:
@@ -83,9 +86,10 @@ class Checker:
         try:
             choices = hinter.choices_for(project.files, _named(model, self._problem)) if self._problem else NO_CHOICES
             analysis = hinter.analyse_file(project.files, name, choices)
+            traces = tuple(trace for _, trace in hinter.traces(project.files, name, choices)) if self._trace else ()
         except LimitError as error:
             return CheckedFile(path, error=str(error))
-        return CheckedFile(path, project.files.sources[name], analysis, analysis.skipped, project)
+        return CheckedFile(path, project.files.sources[name], analysis, analysis.skipped, project, traces)
 
 
 def exit_code(files: Sequence[CheckedFile]) -> int:
