@@ -19,7 +19,7 @@ from kc_core.interpreter.values import Byte, Character, Long, Short
 
 _SPECIFIER = re.compile(r"%(?:(\d{1,2})\$)?([-#+ 0,(<]*)(\d{1,4})?(?:\.(\d{1,2}))?([a-zA-Z%])|(%)|[^%]+", re.A)
 _ROUNDING = Context(prec=500, rounding=ROUND_HALF_UP)
-_FLAGS = {"s": "-", "b": "-", "c": "-", "d": "-+ 0,(", "x": "-0", "o": "-0", "f": "-+ 0,(", "e": "-+ 0("}
+_FLAGS = {"s": "-", "b": "-", "c": "-", "d": "-+ 0,(", "x": "-0", "o": "-0 ", "f": "-+ 0,(", "e": "-+ 0("}
 _WHOLE_BITS = {Byte: 8, Short: 16, int: 32, Long: 64}
 
 
@@ -79,6 +79,10 @@ def _check(text: str, flags: str, width: str | None, precision: str | None, lett
         raise _unknown()
     if letter not in "bBhHsScCdoxXeEfgGaAtTn%":
         raise failure("UnknownFormatConversionException", f"Conversion = '{letter}'")
+    if flags == " " and letter in "sSbBcC" and not precision:  # as in "100% sure"
+        raise Thrown(
+            "FormatFlagsConversionMismatchException", f'"{text}" is read as a format; %% prints a percent sign'
+        )
     allowed = _FLAGS.get(letter.lower())
     if allowed is None or set(flags) - set(allowed) or {"-", "0"} <= set(flags) or {"+", " "} <= set(flags):
         raise _unknown()
@@ -99,6 +103,8 @@ def _converted(machine: Machine, specifier: _Specifier, value: Any) -> str:
         number = value.value if big else int(value)
         return _signed(specifier, number < 0, format(Decimal(abs(number)), ",f" if "," in specifier.flags else "f"))
     if letter in "xo" and kind in _WHOLE_BITS:
+        if " " in specifier.flags:
+            raise Thrown("FormatFlagsConversionMismatchException", f'"{specifier.text}" is read as a format')
         return _signed(specifier, False, format(value % (1 << _WHOLE_BITS[kind]), letter))
     if letter == "c" and kind is Character:
         return chr(value)
