@@ -47,7 +47,7 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
 def _example(finding: Finding) -> str | None:
     if not finding.example:
         return None
-    if finding.basis is Basis.REFERENCE:
+    if finding.basis is Basis.REFERENCE and "the reference solution" not in finding.example:
         return f"This differs from the reference solution: {finding.example}."
     if finding.is_beyond_course:
         return f"This may pass the course's tests, but it is wrong: {finding.example}."

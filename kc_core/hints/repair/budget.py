@@ -1,8 +1,12 @@
 """Work is counted rather than timed, so that a file always gets the same hint. A unit is roughly a microsecond."""
 
 from kc_core.java.edits import words
+from kc_core.problems.calls import CallCase
+from kc_core.problems.case import Case
 
-_RUN, _STEP = 4.0, 1.8
+STEP = 1.8
+_CALL = 4
+_DRIVEN, _DRIVEN_CHARACTER = 45, 0.3
 _FRAGMENT, _FRAGMENT_CHARACTER = 20, 2.2
 _UNIT_TOKEN = 12  # to parse and type it
 _RANKED_TOKEN = 28  # to trace it, and to rank its places
@@ -28,8 +32,9 @@ class Budget:
         self.limit = min(self.limit, self.spent + work)
 
 
-def work_of_run(steps: int) -> float:
-    return _RUN + _STEP * steps
+def work_of_case(case: Case) -> float:
+    """Of a run besides its steps. Sessions, sequences and tests have much to set up and compare."""
+    return _CALL if isinstance(case, CallCase) else _DRIVEN + _DRIVEN_CHARACTER * case.size
 
 
 def work_of_fragment(text: str) -> float:

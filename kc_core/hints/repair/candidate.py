@@ -16,7 +16,7 @@ from kc_core.interpreter.program import Code, Hole, Program, Rejected
 from kc_core.java.edits import apply, distance, words
 from kc_core.java.layout import is_statement, is_value
 from kc_core.java.syntax import Node, Span, parse_expression, parse_statement
-from kc_core.java.types import Type
+from kc_core.java.types import STRING, Type
 from kc_core.problems.case import Result
 
 _TARGETS = 3  # failing cases, one of which a change must fix to get a longer trial
@@ -96,6 +96,8 @@ class Candidate:
             code = location.compile(text if location.type else f"{{{text}}}", location.type)
         except Rejected:
             return None
+        if code is None and (holder := printer_of(around, self.program)):
+            return self.attempt(mutation._replace(around=holder), rarity)
         fitness = location.test(code) if code else None
         return Patch(mutation.edits, traits, fitness) if fitness else None
 
@@ -223,6 +225,14 @@ def is_body(node: Node) -> bool:
 
 def is_place(node: Node) -> bool:
     return is_value(node) or is_statement(node) or is_body(node)
+
+
+def printer_of(node: Node, program: Program) -> Node | None:
+    """The concatenation or print of which the node is a part, where a value of any type would do."""
+    parent = node.parent
+    if parent and parent.kind == "argument_list" and parent.parent and (name := parent.parent.get("name")):
+        return parent.parent if name.text.startswith("print") else None
+    return parent if parent and parent.kind == "binary_expression" and program.type_of(parent) is STRING else None
 
 
 def traits_of(kind: str, before: str, after: str, rarity: float = 0) -> Traits:

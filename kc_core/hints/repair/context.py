@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from kc_core.hints.repair.budget import Budget, work_of_run
+from kc_core.hints.repair.budget import STEP, Budget, work_of_case
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.ingredients import Ingredients
 from kc_core.hints.rules.catalogue import violations_in
@@ -24,7 +24,7 @@ MOST_STEPS = 5  # small fixes on the way to a pass
 _CASES_PER_TOKEN = 5  # with fewer, a long fix may fit the cases and nothing else
 _FAILING, _PASSING = 32, 56  # working cases, where runs are cheap
 _CHEAP_RUN = 90  # work
-_TRACING = 4  # times the work of a plain run
+_TRACING = 4  # times the work of a plain step
 
 T = TypeVar("T")
 
@@ -55,13 +55,14 @@ class SearchContext:
         elif not suite.is_exhaustive:
             self.reach = min(self.reach, max(SMALL_FIX, len(self.cases) // _CASES_PER_TOKEN))
 
+        self._work = [work_of_case(case) for case in self.cases]
         self._steps: list[int] = []
         self._patience = 64
         groups: tuple[list[int], list[int]] = [], []
         work = 0.0
         for number in range(len(self.cases)):
             groups[self._measure(number)].append(number)
-            work += work_of_run(program.steps_used)
+            work += self._work[number] + STEP * program.steps_used
         budget.spent += min(work, budget.limit / 4)
         self._thrift = min(1, math.sqrt(_CHEAP_RUN * len(self.cases) / max(work, 1)))
         # The search works on a few cases and confirms on all; one that rejects a fix joins the few.
@@ -73,7 +74,7 @@ class SearchContext:
 
     def passes(self, program: Program, number: int, more_steps: int = 0) -> bool:
         passed = self.cases[number].passes(program, self._steps[number] + more_steps)
-        self.budget.spend(work_of_run(program.steps_used))
+        self.budget.spend(self._work[number] + STEP * program.steps_used)
         return passed
 
     def split(self, program: Program) -> tuple[list[int], list[int]]:
@@ -96,7 +97,7 @@ class SearchContext:
 
     def coverage(self, traced: Traced, number: int) -> Coverage:
         self.cases[number].passes(traced, self._steps[number])
-        self.budget.spend(_TRACING * work_of_run(traced.steps_used))
+        self.budget.spend(self._work[number] + _TRACING * STEP * (traced.steps_used + 2))
         return Coverage(frozenset(traced.reached), frozenset(traced.branches))
 
     def steps_for(self, number: int) -> int:

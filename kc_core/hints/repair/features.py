@@ -59,6 +59,7 @@ class PlaceFeatures:
         reached = coverage[min(candidate.failing_probes)].nodes
         returns = [node for node in candidate.places if node.kind == "return_statement" and node in reached]
         self._suspects = [self._stopped] if self._stopped else list(failure.suspects or returns)
+        self._inside = "in stop" if self._stopped else "in suspect" if failure.suspects else "in last return"
         self._distances = distances_to(self._suspects, candidate.unit)
 
     def of_candidate(self) -> Features:
@@ -85,7 +86,7 @@ class PlaceFeatures:
             yield "branch ochiai", max(map(self._ochiai, branches))
             yield "one-sided", len(branches) == 1
         if any(suspect.span.contains(node.span) for suspect in self._suspects):
-            yield ("in stop" if self._stopped else "in suspect"), 1
+            yield self._inside, 1
         if node in self._distances:
             yield "feeds suspect", 1 / (1 + self._distances[node])
         if self._stopped and any(

@@ -10,9 +10,9 @@ from itertools import islice, permutations
 from kc_core.hints.repair.candidate import Location
 from kc_core.hints.repair.idioms import OWN
 from kc_core.hints.repair.ingredients import Ingredient
-from kc_core.hints.repair.patch import Patch
-from kc_core.hints.repair.substitutions import inserting, replacements
-from kc_core.java.edits import words
+from kc_core.hints.repair.patch import Mutation, Patch
+from kc_core.hints.repair.substitutions import gaps, inserting, replacements
+from kc_core.java.edits import TextEdit, words
 from kc_core.java.layout import is_statement
 from kc_core.java.literals import quoted
 from kc_core.java.types import NUMERIC, STRING, unboxed
@@ -31,7 +31,11 @@ def fitted_literals(location: Location) -> Iterator[Patch]:
     node, failure = location.node, location.candidate.failure
     texts = _texts(node.text[1:-1], failure) if location.type is STRING else _numbers(node.text, failure)
     fitted = [Ingredient(text, len(words(text)), OWN) for text in dict.fromkeys(texts)]
-    return replacements(location, fitted, range(1, 4), "text" if location.type is STRING else "number")
+    kind = "text" if location.type is STRING else "number"
+    patches = list(replacements(location, fitted, range(1, 4), kind))
+    if kind == "text" and not patches and fitted[0].text != node.text:
+        patches = _anew(location, Mutation(node, (TextEdit(node.span, fitted[0].text),), kind))
+    return iter(patches)
 
 
 def missing_prints(location: Location) -> Iterator[Patch]:
@@ -48,7 +52,19 @@ def missing_prints(location: Location) -> Iterator[Patch]:
     prints = (f"System.out.println({form});" for form in dict.fromkeys(forms))
     # Of places that would do equally, the student would write it at the outermost.
     rarity = OWN * sum(map(is_statement, location.node.ancestors())) / 2
-    return inserting(location, [Ingredient(text, len(words(text)), rarity) for text in prints], "print")
+    patches = list(inserting(location, [Ingredient(text, len(words(text)), rarity) for text in prints], "print"))
+    if not patches and len(fixed) == 1:
+        plain = f"System.out.println({forms[0]});"
+        patches = [
+            p for gap in gaps(location) for p in _anew(location, Mutation(location.node, gap.edits(plain), "print"))
+        ]
+    return iter(patches)
+
+
+def _anew(location: Location, mutation: Mutation) -> list[Patch]:
+    """A session's verdict depends on which words the program has in its literals, and a hole does not change those."""
+    patch = location.candidate.attempt_anew(mutation) if location.candidate.unit.is_whole else None
+    return [patch] if patch else []
 
 
 def _texts(content: str, failure: Result) -> Iterator[str]:

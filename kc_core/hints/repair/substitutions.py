@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from kc_core.hints.repair.candidate import Location, traits_of
+from kc_core.hints.repair.candidate import Location, printer_of, traits_of
 from kc_core.hints.repair.idioms import OWN, RARE
 from kc_core.hints.repair.ingredients import Ingredient
 from kc_core.hints.repair.patch import Mutation, Patch, Traits
-from kc_core.interpreter.program import Code, Program
+from kc_core.interpreter.program import Code
 from kc_core.java.edits import Edits, TextEdit, distance, insert
 from kc_core.java.layout import (
     BLOCKS,
@@ -27,11 +27,12 @@ from kc_core.java.layout import (
 )
 from kc_core.java.patterns import pattern_tokens
 from kc_core.java.syntax import Node, parse_expression, parse_statement
-from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, STRING, VOID, Type, array_of, unboxed
+from kc_core.java.types import BOOLEAN, CHAR, DOUBLE, INT, NUMERIC, STRING, VOID, Type, array_of, unboxed
 from kc_core.java.units import is_literal, parameters_of
 from kc_core.model.features.subtrees import is_condition
 
 _NEAR = 3  # tokens
+_EARLY = 0.5  # in rarity: where either would do, a forgotten statement more often belongs at the end
 _CONVENTIONS = 2
 _COMMONER = 0.5  # in rarity
 _MOST_CHANGED = 0.6  # of a convention's tokens
@@ -53,7 +54,7 @@ def near_replacements(location: Location) -> Iterator[Patch]:
         yield from replacements(location, neighbours, range(_NEAR + 1), "off by one")
     sizes = range(1, _NEAR + 1) if len(node.children) < 2 else range(2, _NEAR + 1)
     yield from replacements(location, location.ingredients(location.type), sizes, "replacement")
-    if node.kind == "identifier" and (holder := _printer(node, location.candidate.program)):
+    if node.kind == "identifier" and (holder := printer_of(node, location.candidate.program)):
         others = (name for name, java_type in location.scope.variables if java_type is not location.type)
         mutations = (Mutation(holder, (TextEdit(node.span, name),), "replacement") for name in others)
         yield from location.candidate.attempts(mutations)
@@ -90,6 +91,23 @@ def adjustments(location: Location) -> Iterator[Patch]:
                     if fitness := location.test(_shifted(location.hole.original, code, sign)):
                         edits = extend_expression(node, operator, term.text)
                         yield Patch(edits, traits._replace(tokens=2 * len(edits)), fitness)
+    if (
+        location.type
+        and unboxed(location.type) in NUMERIC
+        and (unit.is_whole or not location.context.guidance.fragments)
+    ):
+        yield from _factors(location)
+
+
+def _factors(location: Location) -> Iterator[Patch]:
+    """Arithmetic with one more variable."""
+    node = location.node
+    operators = "*/" if location.type is INT else "*/+-"
+    for name, java_type in location.scope.variables:
+        for operator in operators if unboxed(java_type) in NUMERIC else ():
+            mutation = Mutation(node, extend_expression(node, operator, name), "term")
+            if patch := location.candidate.attempt(mutation, OWN):
+                yield patch
 
 
 def concatenations(location: Location) -> Iterator[Patch]:
@@ -113,7 +131,7 @@ def inserting(location: Location, statements: Sequence[Ingredient], kind: str) -
         for statement in statements:
             if statement.text.startswith(("return", "break", "continue")) and not gap.is_last:
                 continue  # what follows could never run
-            traits = Traits(kind, statement.size, statement.rarity)
+            traits = Traits(kind, statement.size, statement.rarity + (0 if gap.is_last else _EARLY))
             code = location.compile(statement.text, None) if location.candidate.is_worth(traits) else None
             if code and (fitness := location.test(gap.running(code))):
                 yield Patch(gap.edits(statement.text), traits, fitness)
@@ -240,14 +258,6 @@ def _filled(location: Location, patterns: Sequence[tuple[str, float]], kind: str
 
 def _written(location: Location, text: str, binds: int) -> Edits:
     return replace_expression(location.node, text, binds) if location.type else (TextEdit(location.node.span, text),)
-
-
-def _printer(node: Node, program: Program) -> Node | None:
-    """The concatenation or print of which the node is a part, where a value of any type would do."""
-    parent = node.parent
-    if parent and parent.kind == "argument_list" and parent.parent and (name := parent.parent.get("name")):
-        return parent.parent if name.text.startswith("print") else None
-    return parent if parent and parent.kind == "binary_expression" and program.type_of(parent) is STRING else None
 
 
 def _is_term(node: Node) -> bool:
