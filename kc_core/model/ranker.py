@@ -20,7 +20,8 @@ class Ranker(msgspec.Struct, frozen=True):
     tasks: dict[str, Weights]  # softmax over places and operators, by operator: which gives the next patch of a fix
     descents: Weights  # logistic: whether a patch that leaves cases failing is part of a fix
     costs: Weights  # in tokens: of several fixes, the cheapest is what the student meant
-    work: Weights  # the mean work of each operator, and of a descent
+    runs: Weights  # how many runs each operator, or a descent, takes on average
+    work: Weights  # and how much work besides
 
     def cost(self, kind: str, tokens: int, rarity: float, removed: int) -> float:
         costs = self.costs
@@ -38,6 +39,7 @@ UNTRAINED = Ranker(
     tasks={"fit": {"is text": 1, "in suspect": 2}, "print": {"bias": -1}},
     descents={"bias": -1, "remaining": -3, "tokens": -1},
     costs={"patch": 1.5, "rarity": 1, "removed": -0.4, "surprise": 0.3, "constant": 2, "rule": -1.5} | _TEXTBOOK,
+    runs={},
     work={},
 )
 

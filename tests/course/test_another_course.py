@@ -68,7 +68,7 @@ def test_mistakes_are_caught_and_most_are_repaired(source, basis, request):
 
 def test_a_hint_from_solutions_is_worded_as_a_difference(from_solutions):
     _, code = next(variants("wrong"))
-    assert api.hints(code, from_solutions)[0].message.startswith("This differs from the reference solution: ")
+    assert api.hints(code, from_solutions)[0].message.count("the reference solution") == 1
 
 
 def test_the_model_holds_no_solution_and_nothing_of_the_shipped_problems(from_solutions):

@@ -108,17 +108,17 @@ class LockerTest {
 
 
 @cache
-def _sessions():
+def _sessions(count):
     program = compile_unit(Unit.whole(Project.parse(RAIN)))
-    typed = (falls.replace(" ", "\n") + "\ndone\n" for falls in FALLS)
+    typed = (falls.replace(" ", "\n") + "\ndone\n" for falls in FALLS[:count])
     return Suite([PairCase(Session(lines, program.run_main(World(lines)).printed)) for lines in typed], Source.TESTS)
 
 
-def hint_after(files, right, wrong, depth=Depth.FIX):
+def hint_after(files, right, wrong, depth=Depth.FIX, sessions=None):
     """The program with `wrong` in place of `right`, and its hint."""
     assert any(right in text for text in files.values())
     unit = Unit.whole(Project.parse({name: text.replace(right, wrong) for name, text in files.items()}))
-    suite = _sessions() if files is RAIN else suite_of(unit.project, {"LockerTest.java": LOCKER_TEST})
+    suite = _sessions(sessions) if files is RAIN else suite_of(unit.project, {"LockerTest.java": LOCKER_TEST})
     program = compile_unit(unit)
     finding = Judge(small_model(), run=True).explain(unit, program, suite, grade(program, suite).failure, None)
     return unit, word(finding, unit, depth)

@@ -49,6 +49,15 @@ def test_a_few_tests_never_get_a_fix_that_singles_out_their_input():
     assert hint.fix is None or "==" not in "".join(edit.text for edit in hint.fix.edits)
 
 
+@pytest.mark.parametrize(("right", "wrong"), [('"Days: " + days', '"Days: 7"'), ("total += fall", "total += days")])
+def test_one_test_does_not_vouch_for_a_fix_that_may_be_luck(right, wrong):
+    assert hint_after(RAIN, right, wrong, sessions=1)[1].fix is None
+
+
+def test_one_test_is_enough_for_a_misspelt_word():
+    assert hint_after(RAIN, "Days", "Dais", sessions=1)[1].pattern == 'System.out.println("Days: " + days);'
+
+
 def test_the_values_are_those_of_the_pass_that_goes_wrong():
     _, hint = hint_after(RAIN, "fall >= 20", "fall > 20", Depth.PATTERN)
     assert hint.values == "Here fall is 20, so the condition is false."

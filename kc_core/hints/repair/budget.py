@@ -17,11 +17,12 @@ class OutOfWork(Exception):
 
 
 class Budget:
-    __slots__ = ("limit", "spent")
+    __slots__ = ("limit", "on_runs", "spent")
 
     def __init__(self, limit: float) -> None:
         self.limit = limit
         self.spent = 0.0
+        self.on_runs = 0.0  # the part of it that ran cases
 
     def spend(self, work: float) -> None:
         self.spent += work

@@ -80,9 +80,9 @@ class Candidate:
     def is_worth(self, traits: Traits) -> bool:
         """Whether such a change is allowed, and could beat the best fix so far."""
         context = self.context
-        return (
-            0 < traits.tokens <= self.reach and self.cost + context.guidance.ranker.cost(*traits) < context.cost_to_beat
-        )
+        if not (0 < traits.tokens <= self.reach and context.allows(traits.kind, not self.edits)):
+            return False
+        return self.cost + context.guidance.ranker.cost(*traits) < context.cost_to_beat
 
     def attempt(self, mutation: Mutation, rarity: float = 0) -> Patch | None:
         """The mutation as a patch, if it helps."""

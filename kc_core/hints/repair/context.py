@@ -23,7 +23,11 @@ MOST_STEPS = 5  # small fixes on the way to a pass
 
 _CASES_PER_TOKEN = 5  # with fewer, a long fix may fit the cases and nothing else
 _FAILING, _PASSING = 32, 56  # working cases, where runs are cheap
-_CHEAP_RUN = 90  # work
+_FEWEST_CASES = 4  # with fewer, most changes that pass do so by luck, and only these kinds are tried
+_PLAIN_KINDS = frozenset(
+    {"rule", "operator", "cast", "text", "this", "name", "constructor", "static", "shadow", "braces"}
+)
+_CHEAP_RUN = 50  # work
 _TRACING = 4  # times the work of a plain step
 
 T = TypeVar("T")
@@ -49,6 +53,7 @@ class SearchContext:
         self.allowance = small_fix_tokens(original)  # of one fix or step
         # A few tests are easy to overfit, so they never justify more than one small fix, nor an invented condition.
         self.is_weak = suite.source is Source.TESTS or (len(self.cases) < _FAILING and not suite.is_exhaustive)
+        self._is_scarce = len(self.cases) < _FEWEST_CASES and not suite.is_exhaustive
         self.reach = self.allowance * MOST_STEPS  # of all steps together
         if self.is_weak:
             self.reach = self.allowance = SMALL_FIX
@@ -64,17 +69,25 @@ class SearchContext:
             groups[self._measure(number)].append(number)
             work += self._work[number] + STEP * program.steps_used
         budget.spent += min(work, budget.limit / 4)
-        self._thrift = min(1, math.sqrt(_CHEAP_RUN * len(self.cases) / max(work, 1)))
+        self.run_work = max(work / max(len(self.cases), 1), 1)  # of a usual run
+        self._thrift = min(1, math.sqrt(_CHEAP_RUN / self.run_work))
         # The search works on a few cases and confirms on all; one that rejects a fix joins the few.
         self.working = sorted(self.sample(groups[False], _FAILING) + self.sample(groups[True], _PASSING))
 
+    def allows(self, kind: str, is_first: bool) -> bool:
+        """Whether there are cases enough to vouch for a patch of this kind."""
+        return not self._is_scarce or (is_first and kind in _PLAIN_KINDS)
+
     def sample(self, numbers: Sequence[int], count: int) -> list[int]:
-        """About `count` cases; fewer where runs are dear."""
-        return spread(numbers, max(count // 4, round(count * self._thrift)))
+        """About `count` cases; fewer and simpler ones where runs are dear."""
+        count = max(count // 4, round(count * self._thrift))
+        return spread(numbers[: max(count, round(len(numbers) * self._thrift))], count)
 
     def passes(self, program: Program, number: int, more_steps: int = 0) -> bool:
         passed = self.cases[number].passes(program, self._steps[number] + more_steps)
-        self.budget.spend(self._work[number] + STEP * program.steps_used)
+        work = self._work[number] + STEP * program.steps_used
+        self.budget.on_runs += work
+        self.budget.spend(work)
         return passed
 
     def split(self, program: Program) -> tuple[list[int], list[int]]:

@@ -15,8 +15,10 @@ from kc_core.hints.repair.substitutions import gaps, inserting, replacements
 from kc_core.java.edits import TextEdit, words
 from kc_core.java.layout import is_statement
 from kc_core.java.literals import quoted
+from kc_core.java.syntax import Node
 from kc_core.java.types import NUMERIC, STRING, unboxed
 from kc_core.problems.case import Result
+from kc_core.problems.console.sessions import ConsoleCase
 
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?")
 _PIECE = re.compile(r"\w+|\s+|.")
@@ -30,10 +32,12 @@ _MOST_PRINTS = 12
 def fitted_literals(location: Location) -> Iterator[Patch]:
     node, failure = location.node, location.candidate.failure
     texts = _texts(node.text[1:-1], failure) if location.type is STRING else _numbers(node.text, failure)
-    fitted = [Ingredient(text, len(words(text)), OWN) for text in dict.fromkeys(texts)]
+    fitted = [
+        Ingredient(text, len(words(text)), OWN) for text in dict.fromkeys(texts) if not _writes_in_data(location, text)
+    ]
     kind = "text" if location.type is STRING else "number"
     patches = list(replacements(location, fitted, range(1, 4), kind))
-    if kind == "text" and not patches and fitted[0].text != node.text:
+    if kind == "text" and not patches and fitted and fitted[0].text != node.text:
         patches = _anew(location, Mutation(node, (TextEdit(node.span, fitted[0].text),), kind))
     return iter(patches)
 
@@ -49,16 +53,35 @@ def missing_prints(location: Location) -> Iterator[Patch]:
     forms = [_joined(fixed, names) for names in islice(permutations(numbers, len(fixed) - 1), _MOST_PRINTS)]
     forms += [quoted(expected, '"'), *others]
     forms += [_joined([expected.rpartition(" ")[0] + " ", ""], (name,)) for name in others if " " in expected]
-    prints = (f"System.out.println({form});" for form in dict.fromkeys(forms))
+    prints = (f"System.out.println({form});" for form in dict.fromkeys(forms) if not _writes_in_data(location, form))
     # Of places that would do equally, the student would write it at the outermost.
     rarity = OWN * sum(map(is_statement, location.node.ancestors())) / 2
     patches = list(inserting(location, [Ingredient(text, len(words(text)), rarity) for text in prints], "print"))
-    if not patches and len(fixed) == 1:
+    if not patches and len(fixed) == 1 and not _writes_in_data(location, forms[0]):
         plain = f"System.out.println({forms[0]});"
         patches = [
             p for gap in gaps(location) for p in _anew(location, Mutation(location.node, gap.edits(plain), "print"))
         ]
     return iter(patches)
+
+
+def _writes_in_data(location: Location, code: str) -> bool:
+    """Whether the code's texts spell out a number or something typed, which only a few cases would let pass."""
+    if not location.context.is_weak or _is_compared(location.node):
+        return False
+    case = location.context.cases[min(location.candidate.failing)]
+    typed = case.session.typed.split() if isinstance(case, ConsoleCase) else []
+    old, new = (
+        set(re.findall(r"\w+", _NOT_TEXT.sub(" ", " ".join(word for word in words(each) if word[0] == '"'))))
+        for each in (location.node.text if location.type else "", code)
+    )
+    return any(word.isdecimal() or word in typed for word in new - old)
+
+
+def _is_compared(node: Node) -> bool:
+    """A command that the program looks for is rightly something typed."""
+    name = node.parent and node.parent.parent and node.parent.parent.get("name")
+    return bool(name and name.text.startswith("equals"))
 
 
 def _anew(location: Location, mutation: Mutation) -> list[Patch]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kc_core.hints.repair.candidate import Candidate
+from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.features import Features, PlaceFeatures
 from kc_core.hints.repair.operators import OPERATORS, Operator, operators_at
 from kc_core.java.layout import is_value
@@ -17,7 +18,10 @@ from kc_core.java.syntax import Node
 from kc_core.model.ranker import Ranker
 
 DESCENT = "descent"
-_USUAL_WORK = 2000  # of an operator that the ranker has not measured
+_USUAL_WORK, _USUAL_RUNS = 500, 30  # of an operator that the ranker has not measured
+# The weights were learned on single methods. This share of the probability is spread evenly, so that on unlike code
+# no cheap task waits for ever.
+_DOUBT, _DOUBT_IF_WHOLE = 0.05, 0.4
 _COLUMNS = {operator: column for column, operator in enumerate(OPERATORS)}
 
 
@@ -48,7 +52,7 @@ class Ranking:
         scores = place_scores[:, None] + matrix @ by_operator.T
         self.place_surprises = _surprises(place_scores)
         rows, columns = [task.place for task in self.tasks], [_COLUMNS[task.operator] for task in self.tasks]
-        self.task_surprises = _surprises(scores[rows, columns])
+        self.task_surprises = _surprises(scores[rows, columns], _DOUBT_IF_WHOLE if candidate.unit.is_whole else _DOUBT)
 
 
 def as_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float64]:
@@ -64,16 +68,21 @@ def descent_surprise(ranker: Ranker, features: Features) -> float:
     return math.log1p(math.exp(-score))
 
 
-def priority(ranker: Ranker, surprise: float, activity: str) -> float:
+def priority(context: SearchContext, surprise: float, activity: str) -> float:
     """Lowest first. Trying things in the order of work over probability finds a fix in the least expected work."""
-    return round(surprise + math.log(ranker.work.get(activity, _USUAL_WORK)), 6)
+    ranker = context.guidance.ranker
+    work = ranker.work.get(activity, _USUAL_WORK) + ranker.runs.get(activity, _USUAL_RUNS) * context.run_work
+    return round(surprise + math.log(work), 6)
 
 
 def _vector(weights: Mapping[str, float], names: Sequence[str]) -> NDArray[np.float64]:
     return np.array([weights.get(name, 0) for name in names], float)
 
 
-def _surprises(scores: NDArray[np.float64]) -> list[float]:
+def _surprises(scores: NDArray[np.float64], doubt: float = 0) -> list[float]:
+    if not len(scores):
+        return []
+    probabilities = (1 - doubt) * np.exp(scores - np.logaddexp.reduce(scores)) + doubt / len(scores)
     # Rounded, because sums differ in their last bits from one processor to another.
-    surprises: list[float] = (np.logaddexp.reduce(scores) - scores).round(6).tolist() if len(scores) else []
+    surprises: list[float] = (-np.log(probabilities)).round(6).tolist()
     return surprises

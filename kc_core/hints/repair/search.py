@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import heapq
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -30,6 +30,7 @@ from kc_core.problems.case import Suite
 BUDGET = 550_000
 POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
 _WHOLE_BUDGET, _WHOLE_POLISH = 2, 4  # times as much for a whole program, whose runs cost more
+_TASK = 30  # work
 _BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a step's condition that the class does not write
 
 
@@ -79,7 +80,7 @@ class Observer:
 
     wants_every_fix = False
 
-    def worked(self, activity: str, work: float) -> None: ...
+    def worked(self, activity: str, runs: float, other_work: float) -> None: ...
 
     def patched(self, branch: Branch, task: Task, patch: Patch, features: Features) -> None: ...
 
@@ -118,6 +119,7 @@ class _Search:
         self._order = count()
         self._seen: set[str] = set()
         self._cost = math.inf
+        self._offers = 0
         self.queue: list[tuple[float, int, Callable[[], None]]] = []
         self.repair: Repair | None = None
         self.places: dict[Node, float] = {}
@@ -134,13 +136,13 @@ class _Search:
         ranking = Ranking(candidate, _carried(self._heat, candidate.edits))
         branch = Branch(candidate, ranking, surprise, path)
         for task, its_surprise in zip(ranking.tasks, ranking.task_surprises, strict=True):
-            rank = priority(self._ranker, surprise + its_surprise, task.operator.name)
+            rank = priority(self._context, surprise + its_surprise, task.operator.name)
             heapq.heappush(self.queue, (rank, next(self._order), partial(self._take, branch, task)))
         if candidate.unit.is_whole:
             heapq.heappush(
                 self.queue,
                 (
-                    priority(self._ranker, surprise + 2, DESCENT),
+                    priority(self._context, surprise + 2, DESCENT),
                     next(self._order),
                     partial(self._take, branch, Task(None, DECLARE)),
                 ),
@@ -154,14 +156,21 @@ class _Search:
         surprise = 0 if task.place is None else surprises[task.place] - min(surprises)
         if candidate.cost + 1 + self._ranker.costs["surprise"] * surprise >= self._context.cost_to_beat:
             return
-        before = budget.spent
-        budget.spend(30)
-        with contextlib.suppress(Rejected):  # a place where Java needs a constant cannot be opened
+        # A place where Java needs a constant cannot be opened.
+        with self._measured(task.operator.name), contextlib.suppress(Rejected):
+            budget.spend(_TASK)
             for patch in task.operator.patches(candidate.location(node)):
-                started = budget.spent
                 self._consider(branch, task, patch, surprise)
-                before += budget.spent - started
-        self._observer.worked(task.operator.name, budget.spent - before)
+
+    @contextlib.contextmanager
+    def _measured(self, activity: str) -> Iterator[None]:
+        """Work that ends in a fix is left out, since most of it is the fix's last checks."""
+        budget, offers = self._context.budget, self._offers
+        spent, on_runs = budget.spent, budget.on_runs
+        yield
+        if offers == self._offers:
+            running = budget.on_runs - on_runs
+            self._observer.worked(activity, running / self._context.run_work, budget.spent - spent - running)
 
     def _consider(self, branch: Branch, task: Task, patch: Patch, surprise: float) -> None:
         ranker, candidate = self._ranker, branch.candidate
@@ -186,22 +195,29 @@ class _Search:
             if len(branch.built_on) > siblings:
                 self._queue_descent(branch, patch, cost, at_place, surprise)
                 return
-            before, path = context.budget.spent, self._extended(branch, patch, at_place)
-            edited = rebuild(context, path[-1].edits, self._seen)
-            if edited is None:
-                return
-            candidate = Candidate(context, edited, cost)
-            if not candidate.failing:
-                self._offer(edited.edits, cost, path)
-            elif candidate.reach > 0 and cost + 1 < context.cost_to_beat:
-                branch.built_on[likeness] = cost
-                self._expand(candidate, discounted, path)
-                self._observer.worked(DESCENT, context.budget.spent - before)
+            with self._measured(DESCENT):
+                if self._build_on(self._extended(branch, patch, at_place), cost, discounted):
+                    branch.built_on[likeness] = cost
 
-        heapq.heappush(self.queue, (priority(self._ranker, discounted + 1, DESCENT), next(self._order), descend))
+        heapq.heappush(self.queue, (priority(self._context, discounted + 1, DESCENT), next(self._order), descend))
+
+    def _build_on(self, path: tuple[Link, ...], cost: float, surprise: float) -> bool:
+        """Whether the path gave a new candidate to search."""
+        context = self._context
+        edited = rebuild(context, path[-1].edits, self._seen)
+        if edited is None:
+            return False
+        candidate = Candidate(context, edited, cost)
+        if not candidate.failing:
+            self._offer(edited.edits, cost, path)
+        elif candidate.reach > 0 and cost + 1 < context.cost_to_beat:
+            self._expand(candidate, surprise, path)
+            return True
+        return False
 
     def _offer(self, edits: Edits, cost: float, path: tuple[Link, ...]) -> None:
         context = self._context
+        self._offers += 1
         fixed = accept(context, edits)
         if fixed is None:
             return

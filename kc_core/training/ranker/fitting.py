@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +24,16 @@ def fit_ranker(observed: Sequence[Observations]) -> Ranker:
     places = _fit([choice for each in observed for choice in each.places], UNTRAINED.places, _PLACES)
     # A logistic model is a choice between the features and none.
     descents = [Choice([features, {}], [0 if led else 1]) for each in observed for features, led in each.descents]
-    work, uses = sum((each.work for each in observed), Counter[str]()), sum((o.uses for o in observed), Counter[str]())
+    efforts = defaultdict(list)
+    for activity, runs, work in sorted(effort for each in observed for effort in each.efforts):
+        efforts[activity].append((runs, work))
     return Ranker(
         places=places,
         tasks=_fit_tasks(observed, places),
         descents=_fit(descents, UNTRAINED.descents, _DESCENTS),
         costs=_fit_costs([choice for each in observed for choice in each.fixes]),
-        work={activity: round(work[activity] / uses[activity]) for activity in sorted(uses)},
+        runs={activity: round(fmean(runs for runs, _ in own), 1) for activity, own in efforts.items()},
+        work={activity: round(fmean(work for _, work in own)) for activity, own in efforts.items()},
     )
 
 

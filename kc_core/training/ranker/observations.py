@@ -44,8 +44,7 @@ class Observations:
     tasks: list[TaskChoice] = field(default_factory=list)
     descents: list[tuple[Features, bool]] = field(default_factory=list)
     fixes: list[Choice] = field(default_factory=list)
-    work: Counter[str] = field(default_factory=Counter)
-    uses: Counter[str] = field(default_factory=Counter)
+    efforts: list[tuple[str, float, float]] = field(default_factory=list)  # an activity, its runs and its other work
 
 
 class _Tried(NamedTuple):
@@ -62,9 +61,8 @@ class _Recorder(Observer):
         self.tried: dict[Branch, list[_Tried]] = {}
         self.fixes: dict[tuple[str, ...], list[tuple[Link, ...]]] = {}
 
-    def worked(self, activity: str, work: float) -> None:
-        self.observations.work[activity] += round(work)
-        self.observations.uses[activity] += 1
+    def worked(self, activity: str, runs: float, other_work: float) -> None:
+        self.observations.efforts.append((activity, runs, other_work))
 
     def patched(self, branch: Branch, task: Task, patch: Patch, features: Features) -> None:
         is_partial = patch.fitness is None or patch.fitness.remaining > 0
