@@ -94,6 +94,7 @@ def _rows(what: str, comparison: Comparison) -> list[Row]:
         Row(what, counts["programs"], ""),
         Row(f"{what} found not to compile", counts["would not compile"], ""),
         Row(f"{what} run on all their inputs", 100 * counts["run in full"] / counts["programs"], "%"),
+        Row(f"{what} that only use up the budget", counts["only over budget"], ""),
         Row("Runs compared with the JDK", counts["calls"], ""),
         Row("Of those, shown to be endless", counts["endless"], ""),
         Row(f"{what} on which the JDK disagrees", len(comparison.disagreements), ""),

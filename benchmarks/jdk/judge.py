@@ -80,6 +80,7 @@ def _run(unit: Unit, calls: Calls, steps: int, comparison: Comparison) -> list[t
     endless = [pair for pair in outcomes if pair[1].endless][:1]
     known = [pair for pair in outcomes if pair[1].returned or pair[1].exception] + endless
     comparison.counts.update({"run in full": not reasons, "calls": len(known), "endless": len(endless)})
+    comparison.counts["only over budget"] += bool(outcomes) and all(outcome.exhausted for _, outcome in outcomes)
     return known
 
 

@@ -58,7 +58,7 @@ def compare_projects(jobs: Iterable[Job], steps: int = 1_000_000, with_jdk: bool
         endless = [run for run in runs if run.outcome.endless][:1]  # each costs the JDK time
         known = [run for run in runs if run.outcome.returned or run.outcome.exception] + endless
         comparison.counts["run in full"] += bool(known) and not reasons
-        comparison.counts["over budget"] += any(run.outcome.exhausted for run in runs)
+        comparison.counts["only over budget"] += bool(runs) and not known and not reasons
         if with_jdk and known and not any(map(_REACHES_OUTSIDE.search, files.values())):
             comparison.counts.update({"calls": len(known), "endless": len(endless)})
             asked.append((job, known))

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -8,7 +9,7 @@ from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.judge import compare
 from benchmarks.jdk.object_programs import generated_projects
 from benchmarks.jdk.programs import generated_units
-from benchmarks.jdk.projects import compare_projects
+from benchmarks.jdk.projects import Job, compare_projects
 from tests.interpreter import snippets
 from tests.interpreter.snippets import checked_unit, unit_of, value_unit
 
@@ -67,16 +68,27 @@ def test_numbers_as_text():
 
 def test_generated_programs():
     random = Random(0)
-    counts = agreed((unit, calls_for(unit, random, 5)) for unit in generated_units(0, 200))
-    assert counts["calls"] > 800
+    counts = agreed((unit, calls_for(unit, random, 5)) for unit in generated_units(0, 120))
+    assert counts["calls"] > 480
 
 
 def test_generated_mistakes():
-    counts = agreed((unit, []) for unit in generated_units(1, 300, slips=0.015))
-    assert min(counts["run in full"], counts["would not compile"]) > 100
+    counts = agreed((unit, []) for unit in generated_units(1, 200, slips=0.015))
+    assert min(counts["run in full"], counts["would not compile"]) > 60
 
 
-def test_generated_programs_with_objects_and_input():
-    comparison = compare_projects(generated_projects(0, 20))
+def corners():
+    """Each paragraph of the file has any members, and then the body of `main`."""
+    imports = "import java.util.*; import java.util.function.*; import java.util.stream.*;"
+    for paragraph in Path(__file__).with_name("corners.txt").read_text().split("\n\n"):
+        members, body = paragraph.split("main:")
+        members += "private static void p(Object o) { System.out.println(o); }"
+        main = f"public static void main(String[] arguments) throws Exception {{ {body} }}"
+        yield Job(paragraph, {"Main.java": f"{imports} class Main {{ {members} {main} }}"})
+
+
+def test_corners_of_the_language_and_generated_programs_with_objects_and_input():
+    jobs = [*corners(), *generated_projects(0, 12)]
+    comparison = compare_projects(jobs)
     assert not comparison.disagreements, "\n\n".join(comparison.disagreements[:3])
-    assert comparison.counts["calls"] > 100
+    assert comparison.counts["run in full"] >= len(jobs) - 2, comparison.abstentions

@@ -6,7 +6,6 @@ A total or a string that only grows cannot end a loop, so such variables are lef
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from kc_core.java.types import STRING
 
 _REPEATS = 3  # more than one, because strings are compared by value and `==` can tell equal ones apart
 _LARGEST_STATE = 300  # values; comparing more on every pass would cost more than running
+_PLAIN = (int, str)
 _JUMPS = frozenset({"break_statement", "continue_statement", "return_statement", "throw_statement", "yield_statement"})
 _MAY_STOP = frozenset(
     {"array_access", "array_creation_expression", "object_creation_expression", "enhanced_for_statement"}
@@ -35,13 +35,29 @@ _GROWS = frozenset({"StringBuilder.append", "List.add", "ArrayList.add"})
 _PURE_CLASSES = frozenset({"String", "Math", "Character", "Integer", "Long", "Double", "Boolean"})
 
 
-@dataclass(slots=True)
-class CycleSearch:
-    """Brent's cycle detection, for one run of one loop."""
+class _Cycle:
+    """Brent's cycle detection."""
 
-    kept: list[object] | None = None
-    looks: int = 0
-    repeats: int = 0
+    def __init__(self) -> None:
+        self.repeats = 0
+        self._kept: list[object] | None = None
+        self._looks = 0
+
+    def see(self, state: list[object] | None) -> None:
+        self._looks += 1
+        if state is not None and state == self._kept:
+            self.repeats += 1
+        elif not self.repeats and self._looks.bit_count() == 1:
+            self._kept = state
+
+
+class CycleSearch:
+    """For one run of one loop. Objects are dear to compare, so that waits until the numbers and strings repeat."""
+
+    def __init__(self) -> None:
+        self.plain = _Cycle()
+        self.whole = _Cycle()
+        self.is_hopeless = False
 
 
 class _Deciding(NamedTuple):
@@ -62,18 +78,19 @@ class Watch:
     def look(self, frame: Frame, seen: CycleSearch | None) -> CycleSearch:
         seen, machine, deciding = seen or CycleSearch(), self._machine, self._deciding
         roots = [frame[slot] for slot in deciding.slots]
+        if not seen.plain.repeats:
+            seen.plain.see([machine.lines_read, *[root for root in roots if isinstance(root, _PLAIN)]])
+            if not seen.plain.repeats:
+                return seen
         if deciding.fields:
             roots += [*machine.statics.values(), None if self._routine.is_static else frame[0]]
         if deciding.world:
             roots += [machine.lines_read, *machine.state.values()]
-        state = _flatten(roots)
-        seen.looks += 1
-        if state is not None and state == seen.kept:
-            seen.repeats += 1
-            if seen.repeats == _REPEATS:
-                raise Endless(node=self._loop)
-        elif not seen.repeats and seen.looks.bit_count() == 1:
-            seen.kept = state
+        state = None if seen.is_hopeless else _flatten(roots)
+        seen.is_hopeless = state is None
+        seen.whole.see(state)
+        if seen.whole.repeats == _REPEATS:
+            raise Endless(node=self._loop)
         return seen
 
     @cached_property
