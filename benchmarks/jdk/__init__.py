@@ -1,1 +1,1 @@
-"""The real JDK as a judge of the evaluator, and programs to give them both."""
+"""The real JDK as a judge of the interpreter, and programs to give them both."""

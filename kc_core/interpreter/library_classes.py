@@ -41,7 +41,7 @@ def library_runtime_class(key: str) -> Class:
     if symbol is None:
         return Class(key, key.rpartition(".")[2], name, (key, "Object"))
     lineage = dict.fromkeys([*(class_key(above.name) for above in _JDK.lineage(symbol)), "Object"])
-    return Class(key, symbol.simple_name, symbol.binary_name, tuple(lineage))
+    return Class(key, symbol.simple_name, symbol.binary_name, tuple(lineage), symbol.is_interface)
 
 
 def _descriptor(key: str) -> str:

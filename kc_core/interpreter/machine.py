@@ -64,7 +64,7 @@ class Machine:
         *("bodies", "classes", "depth", "statics", "node"),
         *("fuel", "granted", "limit", "watched"),
         *("world", "state", "output", "room", "position", "lines_read", "read_past_input", "transcript"),
-        *("overflowed", "wraps"),
+        *("overflowed", "printed_unknown", "wraps"),
     )
     classes: Classes
 
@@ -82,7 +82,7 @@ class Machine:
         self.depth = self.position = self.lines_read = 0
         self.world = world
         self.room = MAX_PRINTED
-        self.read_past_input = self.overflowed = False
+        self.read_past_input = self.overflowed = self.printed_unknown = False
         self.transcript: list[Event] | None = None
         self.statics.clear()
         self.state.clear()

@@ -17,6 +17,7 @@ class Outcome:
     result: Value = None
     after: tuple[Value, ...] | None = None  # the arguments afterwards, where any was modified
     printed: str = ""
+    printed_unknown: bool = False  # `printed` lacks a number whose digits depend on the JDK
     exception: str | None = None  # the simple name of its class
     endless: bool = False  # shown to be, by a loop that came back to the same state
     abstained: bool = False  # it is not known how the run ends

@@ -136,7 +136,10 @@ class Program:
             return False
 
     def run_main(self, world: World = NO_WORLD, steps: int = DEFAULT_STEPS, transcript: bool = False) -> Outcome:
-        return self.drive(self._main, world, steps, transcript)
+        outcome = self.drive(self._main, world, steps, transcript)
+        if outcome.printed_unknown and outcome.returned:
+            outcome.abstained, outcome.detail = True, "how a number is written depends on the JDK"
+        return outcome
 
     def drive(
         self,
@@ -156,6 +159,7 @@ class Program:
             outcome = _stopped(stop)
         if machine.output:
             printed = "".join(machine.output)
+            outcome.printed_unknown = machine.printed_unknown
             outcome.printed = printed if printed.isascii() else from_code_units(printed)
         outcome.read_past_input, outcome.overflowed = machine.read_past_input, machine.overflowed
         outcome.transcript = machine.transcript or ()

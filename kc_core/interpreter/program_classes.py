@@ -25,7 +25,7 @@ class ProgramClass(Class):
     def __init__(self, symbol: ClassSymbol, typed: TypedTree, above: list[ProgramClass]) -> None:
         self.ancestry = typed.hierarchy.lineage(symbol)
         lineage = tuple(class_key(above.name) for above in self.ancestry)
-        super().__init__(lineage[0], symbol.simple_name, symbol.binary_name, lineage)
+        super().__init__(lineage[0], symbol.simple_name, symbol.binary_name, lineage, symbol.is_interface)
         self.symbol = symbol
         self.typed = typed
         self.parent = parent = next((cls for cls in above if not cls.symbol.is_interface), None)

@@ -95,11 +95,14 @@ _DEFAULTS = {"byte": 0, "short": 0, "char": 0, "int": 0, "long": 0, "float": 0.0
 class Class:
     """A class or interface of the program or of the JDK, and what `getClass()` returns."""
 
-    def __init__(self, key: str, simple_name: str, binary_name: str, lineage: tuple[str, ...]) -> None:
+    def __init__(
+        self, key: str, simple_name: str, binary_name: str, lineage: tuple[str, ...], is_interface: bool = False
+    ) -> None:
         self.key = key  # a JDK class's simple name; for a program's class, a name that no JDK class has
         self.simple_name = simple_name
         self.binary_name = binary_name  # as `getName()` gives it
         self.lineage = lineage  # the keys of this class, its superclasses and its interfaces, with Object last
+        self.is_interface = is_interface
         self.supertypes = frozenset(lineage)
         self.methods: dict[str, Function] = {}  # those looked up so far, by signature
 

@@ -117,7 +117,7 @@ def _written_points(unit: Unit, traits: set[str], problem: Problem) -> float:
 
 def _probe(unit: Unit, problems: Sequence[Problem]) -> list[list[tuple[Example, Outcome]]]:
     """What the unit does on a spread of each problem's examples; nothing where it cannot be run."""
-    from kc_core.interpreter.program import compile_unit  # most recognition needs no evaluator
+    from kc_core.interpreter.program import compile_unit  # most recognition needs no interpreter
 
     try:
         program = compile_unit(unit)

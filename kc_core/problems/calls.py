@@ -63,6 +63,8 @@ class CallCase(Case):
     def check(self, program: Program, steps: int = DEFAULT_STEPS) -> Result:
         signature, example = program.signature, self.example
         outcome = program.run(example.arguments, steps)
+        if outcome.returned and outcome.printed_unknown and example.printed is not None:
+            outcome.abstained = True
         words = partial(describe, signature, example, outcome, self._from_reference)
         if not outcome.returned:
             is_unknown = outcome.abstained and not (example.printed is not None and floods(outcome))

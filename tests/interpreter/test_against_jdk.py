@@ -91,4 +91,4 @@ def test_corners_of_the_language_and_generated_programs_with_objects_and_input()
     jobs = [*corners(), *generated_projects(0, 12)]
     comparison = compare_projects(jobs)
     assert not comparison.disagreements, "\n\n".join(comparison.disagreements[:3])
-    assert comparison.counts["run in full"] >= len(jobs) - 2, comparison.abstentions
+    assert comparison.counts["run in full"] == len(jobs), comparison.abstentions

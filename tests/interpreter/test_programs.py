@@ -10,6 +10,8 @@ from kc_core.interpreter.stops import Thrown
 from kc_core.java.project import Project
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
+from kc_core.problems.calls import CallCase
+from kc_core.problems.examples import Example
 
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.java"))
 ACCOUNT = """class Account {
@@ -108,6 +110,13 @@ def test_a_loop_that_changes_hidden_state_is_not_called_endless(body):
     outcome = console(body, cell).run_main(World("x " * 3000, seed=1))
     assert not outcome.endless
     assert not outcome.abstained
+
+
+def test_output_that_depends_on_the_jdk_is_unknown_and_not_wrong():
+    assert console("IO.println(2e23);").run_main().abstained
+    program = compile_unit(Unit.parse("int f() { System.out.print(2e23); return 1; }"))
+    assert CallCase(program.signature, Example((), 1)).check(program).verdict == "pass"
+    assert CallCase(program.signature, Example((), 1, printed="2.0E23")).check(program).verdict == "unknown"
 
 
 def test_the_loop_that_used_the_budget_is_named():

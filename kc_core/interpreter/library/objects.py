@@ -13,7 +13,17 @@ from kc_core.interpreter.library.tables import nothing
 from kc_core.interpreter.machine import UNKNOWN_TEXT, Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained, Thrown, out_of_range
-from kc_core.interpreter.values import Array, Class, Instance, Lambda, MaybeNewString, Native, Throwable, array_class
+from kc_core.interpreter.values import (
+    Array,
+    Class,
+    Instance,
+    Lambda,
+    MaybeNewString,
+    Native,
+    Throwable,
+    array_class,
+    default_value,
+)
 
 ADDRESS_MARK = "@" + UNKNOWN_TEXT  # in text that holds an object's address, which no expected text can equal
 _HASHING = "hashing a key"  # in the machine's state: whether the key's code has used an address so far
@@ -73,6 +83,12 @@ def _clone(machine: Machine, value: Any) -> Instance:
     return Instance(value.cls, value.fields.copy())
 
 
+def _class_text(_: Machine, cls: Class) -> str:
+    if default_value(cls.key) is not None:  # a primitive's
+        return MaybeNewString(cls.key)
+    return MaybeNewString(f"{'interface' if cls.is_interface else 'class'} {cls.binary_name}")
+
+
 def _class_of(machine: Machine, value: Any) -> Class:
     if isinstance(value, Lambda) or (isinstance(value, Native) and value.java_class in _STAND_INS):
         raise Abstained("this object's class depends on the JDK")
@@ -130,6 +146,7 @@ CLASSES: dict[str, Table] = {
         "checkIndex": _check_index,
     },
     "Class": {
+        "toString()": _class_text,
         "getName()": lambda _, cls: MaybeNewString(cls.binary_name),
         "getSimpleName()": lambda _, cls: MaybeNewString(cls.simple_name.rpartition(".")[2]),
         "isInstance": lambda m, cls, value: is_instance(m, value, cls.key),

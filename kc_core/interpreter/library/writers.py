@@ -204,6 +204,7 @@ def _or_unknown(text_of: Callable[[Machine, Any], str]) -> Callable[[Machine, An
         except OutOfBudget:
             raise
         except Abstained:
+            machine.printed_unknown = True
             return UNKNOWN_TEXT
 
     return text
