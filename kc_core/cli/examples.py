@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
+from kc_core.cli.example_listing import counts, listing, summary
 from kc_core.course.methods import edits
+from kc_core.course.program_edits import remove_text, with_program_edits
 from kc_core.errors import KcError
 from kc_core.model.folder import load_model, locked, shipped_folder, write_model
 from kc_core.model.problems import Problem, Problems
 from kc_core.model.replacing import check_nothing_lost
 from kc_core.presentation.options import ModelOption
 from kc_core.problems.examples import Example
-from kc_core.problems.notation import ExampleError, call_text, java_literal, parse_call, parse_value
+from kc_core.problems.notation import ExampleError, parse_call, parse_value
 from kc_core.terminal import printable
 
 app = typer.Typer()
@@ -46,13 +49,9 @@ def list_examples(
     problems = load_model(model or context.obj).problems
     if key is None:
         width = max(map(len, problems.keys), default=0)
-        lines = [f"{problem.key:{width}}  {_summary(problem)}" for problem in problems]
+        lines = [f"{problem.key:{width}}  {summary(problem)}" for problem in problems]
     else:
-        problem = _find(problems, key)
-        lines = [*_heading(problem), "", *(example_line(problem, example) for example in problem.examples)]
-        if problem.doubtful:
-            lines += ["", "Doubtful, so failing one gives only a note:"]
-            lines += [example_line(problem, example) for example in problem.doubtful]
+        lines = listing(_find(problems, key))
     typer.echo(printable("\n".join(lines)))
 
 
@@ -71,7 +70,7 @@ def add(
     """Add an example, or correct the one with these arguments."""
 
     def change(problem: Problem) -> Problem:
-        signature = problem.signature
+        signature = _method(problem).signature
         if signature.returns == "void" and (result is not None or (after is None and prints is None)):
             raise ExampleError(f"{signature.name} returns nothing: say what it does with --after or --prints")
         if signature.returns != "void" and result is None:
@@ -96,8 +95,17 @@ def remove(
     out: OutOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Remove an example for good."""
-    _edit(model or context.obj, out, force, key, lambda p: edits.remove_example(p, parse_call(call, p.signature)))
+    """Remove an example for good, written as a hint shows it.
+
+    For a whole program, the name of a class or method removes all that calls it.
+    """
+
+    def change(problem: Problem) -> Problem:
+        if problem.is_whole:
+            return remove_text(problem, call)
+        return edits.remove_example(problem, parse_call(call, problem.signature))
+
+    _edit(model or context.obj, out, force, key, change)
 
 
 @commands.command(context_settings=_NEGATIVE_NUMBERS)
@@ -113,7 +121,7 @@ def narrow(
 
     A condition may use sorted(a), distinct(a), nonNegative(a), positive(a), lowerCase(a), rectangular(a) and square(a).
     """
-    _edit(model or context.obj, out, force, key, lambda problem: edits.narrow(problem, condition))
+    _edit(model or context.obj, out, force, key, lambda problem: edits.narrow(_method(problem), condition))
 
 
 @commands.command()
@@ -125,7 +133,7 @@ def widen(
     force: ForceOption = False,
 ) -> None:
     """Forget the conditions given to `narrow`. The next `kc train --from` brings examples outside them back."""
-    _edit(model or context.obj, out, force, key, edits.widen)
+    _edit(model or context.obj, out, force, key, lambda problem: edits.widen(_method(problem)))
 
 
 @commands.command()
@@ -137,7 +145,7 @@ def any_order(
     force: ForceOption = False,
 ) -> None:
     """Accept the elements of the answer in any order."""
-    _edit(model or context.obj, out, force, key, edits.allow_any_order)
+    _edit(model or context.obj, out, force, key, lambda problem: edits.allow_any_order(_method(problem)))
 
 
 @commands.command()
@@ -149,7 +157,13 @@ def accept(
     force: ForceOption = False,
 ) -> None:
     """Count the doubtful inputs as part of the problem, so that failing one gives a warning and not a note."""
-    _edit(model or context.obj, out, force, key, edits.accept_doubtful)
+
+    def change(problem: Problem) -> Problem:
+        if problem.is_whole:
+            return with_program_edits(problem, replace(problem.edits, accepts_doubtful=True))
+        return edits.accept_doubtful(problem)
+
+    _edit(model or context.obj, out, force, key, change)
 
 
 def _edit(folder: Path | None, out: Path | None, force: bool, key: str, change: Callable[[Problem], Problem]) -> None:
@@ -163,48 +177,25 @@ def _edit(folder: Path | None, out: Path | None, force: bool, key: str, change: 
         before = _find(model.problems, key)
         after = change(before)
         write_model(model.updated(Problems([*model.problems, after]).to_files()), destination)
-    typer.echo(printable(f"{key}: {len(after.examples)} examples (was {len(before.examples)}), saved in {destination}"))
+    was = counts(before) if before.is_whole else len(before.examples)
+    typer.echo(printable(f"{after.key}: {counts(after)} (was {was}), saved in {destination}"))
 
 
 def _find(problems: Problems, key: str) -> Problem:
-    problem = problems.get(key)
-    if problem is None:
+    found = problems.named(key)
+    if len(found) > 1:
+        raise KcError(f"'{key}' is several problems; name one: {', '.join(problem.key for problem in found)}")
+    if not found:
         near = get_close_matches(key, problems.keys)
         advice = f"did you mean {' or '.join(near)}?" if near else f"it has {', '.join(problems.keys)}"
         raise KcError(f"the model has no problem '{key}'; {advice}")
+    return found[0]
+
+
+def _method(problem: Problem) -> Problem:
+    if problem.is_whole:
+        raise KcError(
+            f"{problem.key} is a whole program: take examples away with `kc examples remove`, "
+            "and add your own with `kc train --tests`"
+        )
     return problem
-
-
-def _summary(problem: Problem) -> str:
-    if not problem.examples:
-        return f"no examples: {problem.note or 'all were removed'}"
-    plural = "s" * (problem.solutions != 1)
-    source = f"from {problem.solutions} reference solution{plural}"
-    parts = [f"{len(problem.examples)} examples"]
-    if problem.solutions:
-        parts[0] += f" {source if problem.from_reference else f'agreed by {problem.solutions} students'}"
-    if held_out := problem.validation:
-        parts.append(f"on unseen students caught {held_out.caught}/{held_out.failing}")
-        parts[-1] += f", and rejected {held_out.false_alarms}/{held_out.passing} that the course passed"
-    return "; ".join([*parts, problem.note] if problem.note else parts)
-
-
-def _heading(problem: Problem) -> list[str]:
-    signature = problem.signature
-    parameters = ", ".join(map(" ".join, zip(signature.parameters, problem.parameter_names, strict=True)))
-    lines = [f"{signature.returns} {signature.name}({parameters})", _summary(problem)]
-    lines += [f"Valid inputs: {condition}" for condition in problem.edits.conditions]
-    lines += [f"The solutions suggest: {condition}" for condition in problem.inferred]
-    return lines + [f"To rule on: {example_line(problem, q.example)}  ({q.reason})" for q in problem.questions]
-
-
-def example_line(problem: Problem, example: Example) -> str:
-    signature = problem.signature
-    effects = [] if signature.returns == "void" else [f"returns {java_literal(example.result, signature.returns)}"]
-    if example.after is not None:
-        effects.append(f"leaves {', '.join(map(java_literal, example.after, signature.parameters))}")
-    if example.printed is not None:
-        effects.append(f"prints {java_literal(example.printed, 'String')}")
-    is_added = any(example.arguments == added.arguments for added in problem.edits.added)
-    remarks = ", in any order" * example.any_order + "  (added)" * is_added
-    return f"{call_text(signature, example.arguments)} {' and '.join(effects)}{remarks}"

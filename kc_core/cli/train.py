@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from kc_core.cli.examples import ForceOption, example_line
+from kc_core.cli.example_listing import example_line
+from kc_core.cli.examples import ForceOption
 from kc_core.cli.progress import showing_progress
 from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
@@ -151,11 +152,14 @@ def _learned(model: Model) -> list[str]:
 
 def _contents(model: Model) -> list[str]:
     problems = list(model.problems)
-    checked = sum(problem.has_examples for problem in problems)
+    left_alone = [problem for problem in problems if not problem.has_examples]
+    checked = len(problems) - len(left_alone)
     return [
         f"The model has {counted(len(problems), 'problem')} ({checked} with examples) "
         f"and {counted(len(model.kcs), 'KC')}; its hint depth is {model.manifest.depth}.",
-        *(f"  {problem.key}: {problem.note}" for problem in problems if problem.note),
+        *(f"  {problem.key}: {problem.note}" for problem in problems if problem.note and problem.has_examples),
+        *(["These are left alone, so their code gets only the hints that hold for any Java:"] if left_alone else []),
+        *(f"  {problem.key}: {problem.note or 'all its examples were removed'}" for problem in left_alone),
     ]
 
 

@@ -9,6 +9,7 @@ from kc_core.course.classes.members import shared_members
 from kc_core.course.console.learner import LeftAlone, learn_sessions
 from kc_core.course.evidence import Evidence
 from kc_core.course.kinds import asks_for_input
+from kc_core.course.program_edits import with_program_edits
 from kc_core.java.edits import words
 from kc_core.java.survey import survey
 from kc_core.java.units import Unit
@@ -41,7 +42,8 @@ def learn_program(evidence: Evidence) -> Problem:
         note = "its solutions agree on nothing that can be checked"
     counts = Counter(name for unit in units for name in telling_classes(unit))
     classes = sorted(name for name, count in counts.items() if count >= max(evidence.fewest_authors, authors / 2))
-    return replace(problem, console=console, sequences=sequences, classes=tuple(classes), solutions=authors, note=note)
+    found = replace(problem, console=console, sequences=sequences, classes=tuple(classes), solutions=authors, note=note)
+    return with_program_edits(found, problem.edits)
 
 
 def _only_main_differs(units: list[Unit]) -> bool:

@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from kc_core.course.methods.edits import with_edits
+from kc_core.course.program_edits import with_program_edits
 from kc_core.errors import KcError, ModelError
 from kc_core.model.folder import NAMES, locked, save_model, write_model
 from kc_core.model.model import Model
@@ -41,7 +42,10 @@ def _with_changes(trained: Model, before: Model, now: Model) -> Model | None:
     if PROBLEMS in changed and not edited:
         return None
     try:
-        carried = [with_edits(trained.problems[each.key], each.edits) for each in edited]
+        carried = [
+            (with_program_edits if each.is_whole else with_edits)(trained.problems[each.key], each.edits)
+            for each in edited
+        ]
         merged = trained.updated(files | Problems([*trained.problems, *carried]).to_files())
         return merged.updated({NAMES: merged.kcs.to_files()[NAMES]})  # which lists the new KCs too
     except KcError:

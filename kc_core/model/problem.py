@@ -29,6 +29,7 @@ class Edits(msgspec.Struct, frozen=True, omit_defaults=True):
     conditions: tuple[str, ...] = ()  # Java conditions that valid inputs meet
     any_order: bool = False
     accepts_doubtful: bool = False
+    removed_texts: tuple[str, ...] = ()  # of a whole program: examples as hints show them, and names of members
 
 
 class Question(msgspec.Struct, frozen=True):

@@ -51,7 +51,7 @@ def test_narrowing_drops_the_examples_outside():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["list", "busfare"], "did you mean busFare?"),
+        (["list", "busFares"], "did you mean busFare?"),
         (["add", "busFare", "1, true"], "give the int that the call returns"),
         (["remove", "busFare", "500, true"], "is not an example"),
         (["narrow", "busFare", "years > 5"], "the parameters are (int age, boolean peak)"),

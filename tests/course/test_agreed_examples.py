@@ -80,7 +80,7 @@ def test_no_example_rests_on_an_overflow():
 
 
 def test_two_students_are_too_few():
-    problem = only(submitted("1", FEES[:2]))
+    problem = only(submitted("1", FEES[:2], [FEE.format("return age;")]))
     assert (problem.examples, problem.note) == ((), "fewer than 3 students have passed it")
 
 

@@ -82,3 +82,10 @@ def test_printing_is_judged_without_its_spacing_and_a_flood_of_it_is_wrong():
     assert state(code.replace('"n: " + i', '"n:" + i + " "'), problem) == state(code, problem)
     assert state(code.replace("i++", "i--"), problem) == state(code.replace("i = 1", "i = 2"), problem)
     assert state(code.replace("i++", "i--"), problem) != state(code, problem)
+
+
+def test_text_without_what_the_reference_takes_for_granted_gives_a_note_at_most():
+    problem = from_reference("char second(String name) { return name.charAt(name.indexOf(' ') + 1); }")
+    right = 'char second(String name) { return name.split(" ")[1].charAt(0); }'
+    assert state(right, problem) is State.PASSES
+    assert state(right.replace("[1]", "[0]"), problem) is State.FAILS

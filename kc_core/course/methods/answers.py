@@ -28,7 +28,6 @@ class Answers:
         self.signature = signature
         compared = solutions[:COMPARED]
         outcomes = [[solution.program.run(arguments, STEPS) for solution in compared] for arguments in inputs]
-        self._exploding = [each for each, row in zip(inputs, outcomes, strict=True) if _explodes(each, row[0])]
         self._checks_after = self._must_modify(inputs, outcomes)
         self._checks_printing = signature.returns == "void" and not self._checks_after
         self.any_order = self._order_is_free(outcomes)
@@ -37,7 +36,7 @@ class Answers:
         shares = [count_authors(compared[at] for at in group) / count_authors(compared) for group in majorities]
         # The share of solutions that throw or differ. An input that is merely too large is no sign of a precondition.
         self.trouble = [
-            0.0 if row[0].exhausted or self._is_too_large(arguments, row[0]) else 1 - share
+            0.0 if row[0].exhausted or _is_too_large(arguments, row[0]) else 1 - share
             for arguments, row, share in zip(inputs, outcomes, shares, strict=True)
         ]
         # Those most often in the majority come first.
@@ -51,7 +50,8 @@ class Answers:
     def propose_beyond_int(self, arguments: Arguments) -> Call | None:
         """The same where the answer needs a long, which `propose` takes for an explosion."""
         outcome = self.typical[0].program.run(arguments, STEPS)
-        if outcome.returned and 2**31 <= _magnitude(list(leaves(outcome.result))) <= LARGEST_LONG:
+        is_exact = outcome.returned and not outcome.overflowed
+        if is_exact and 2**31 <= _magnitude(list(leaves(outcome.result))) <= LARGEST_LONG:
             return self._candidate(Example(tuple(arguments), outcome.result, any_order=self.any_order))
         return None
 
@@ -59,12 +59,8 @@ class Answers:
         steps = min(STEPS, 100 + 20 * self.typical[0].program.steps_used)
         return Candidate(example, CallCase(self.signature, example), steps) if example else None
 
-    def _is_too_large(self, arguments: Arguments, outcome: Outcome) -> bool:
-        may_have_wrapped = any(_lies_beyond(arguments, smaller) for smaller in self._exploding)
-        return may_have_wrapped or _explodes(arguments, outcome)
-
     def _example(self, arguments: Arguments, outcome: Outcome) -> Example | None:
-        if not outcome.returned or _is_extreme(outcome, self.signature) or self._is_too_large(arguments, outcome):
+        if not outcome.returned or _is_extreme(outcome, self.signature) or _is_too_large(arguments, outcome):
             return None
         after = (outcome.after or tuple(arguments)) if self._checks_after else None
         printed = outcome.printed if self._checks_printing else None
@@ -121,17 +117,11 @@ def _is_extreme(outcome: Outcome, signature: Signature) -> bool:
     return "String" not in signature.returns and any(value in ("NaN", "Infinity", "-Infinity") for value in answer)
 
 
-def _explodes(arguments: Arguments, outcome: Outcome) -> bool:
+def _is_too_large(arguments: Arguments, outcome: Outcome) -> bool:
+    """An overflow says more of the machine than of the problem, and an answer that explodes is slow to count up to."""
     largest = _magnitude(list(leaves([outcome.result, outcome.after or ()])))
-    return largest > LEAST_HUGE and math.sqrt(largest) > 3 * _magnitude(list(leaves(arguments)))
-
-
-def _lies_beyond(arguments: Arguments, others: Arguments) -> bool:
-    """Whether each whole number is at least as far from 0, on the same side, and all else is equal."""
-    return all(
-        ours == theirs or (type(ours) is type(theirs) is int and ours * theirs > 0 and abs(ours) > abs(theirs))
-        for ours, theirs in zip(arguments, others, strict=True)
-    )
+    explodes = largest > LEAST_HUGE and math.sqrt(largest) > 3 * _magnitude(list(leaves(arguments)))
+    return explodes or outcome.overflowed
 
 
 def _magnitude(values: Sequence[Any]) -> float:

@@ -96,7 +96,7 @@ class CandidatePool:
             yield arguments
 
     def _beyond_int(self) -> list[Call]:
-        """The smallest inputs whose answers need a long. On larger ones the solution itself may have overflowed."""
+        """The smallest inputs whose answers need a long."""
         made = {repr(arguments): arguments for arguments in (self._maker.large() for _ in range(LARGE_INPUTS))}
         found = [
             call for each in filter(self._is_valid, made.values()) if (call := self.answers.propose_beyond_int(each))

@@ -15,6 +15,7 @@ from kc_core.java.units import Unit
 from kc_core.problems.examples import same_value
 
 SHIFT = 20  # makes nearly every negative input positive
+_COMPARING = frozenset({"<", "<=", ">", ">=", "==", "!="})
 _FINDS_EXTREME = re.compile(r"(?!.*(first|last))^(?=.*(index|pos))(?=.*(est|min|max|least))", re.I)
 
 
@@ -26,6 +27,8 @@ class Oddity(Enum):
     NEGATIVE = "a negative number", 12
     CAPITALS = "capital letters", 12
     RAGGED = "rows of unequal length", 12
+    SPACING = "stray spaces", 12
+    NOT_FOUND = "text without what the solution looks for", 12
     TIE = "a tie", 12
     OUTSIDE = "a kind of input on which solutions differ", 12
 
@@ -46,7 +49,10 @@ class Scope:
         self._inferred = inferred
         self._name = answers.signature.name
         self._repeats = _repeats(answers.typical[0].unit)
+        self._taken_for_granted = _unchecked_searches(answers.typical[0].unit)
         self._expected: set[Oddity] = set()
+        if constants.calls & {"trim", "strip", "isWhitespace", "isBlank"}:
+            self._expected.add(Oddity.SPACING)
         if constants.calls & CASE_CALLS or any(text != text.lower() for text in constants.texts):
             self._expected.add(Oddity.CAPITALS)
         # Code that loops on a number often guards against negative ones, and each author in their own way.
@@ -62,6 +68,9 @@ class Scope:
         found = {oddity for value in arguments for oddity in _oddities(value)}
         if self._repeats and all(type(value) is int for value in arguments) and 0 in arguments:
             found.add(Oddity.ZERO)
+        texts = [value for value in arguments if isinstance(value, str)]
+        if any(texts) and any(sought not in "\0".join(texts) for sought in self._taken_for_granted):
+            found.add(Oddity.NOT_FOUND)
         if picks_among_equals(self._name, arguments):
             found.add(Oddity.TIE)
         if not all(condition.holds(arguments) for condition in self._inferred):
@@ -97,8 +106,26 @@ def _oddities(value: Any) -> Iterator[Oddity]:
     elif isinstance(value, str):
         if value != value.lower():
             yield Oddity.CAPITALS
+        if len(value) > 1 and value != " ".join(value.split()):
+            yield Oddity.SPACING
     elif isinstance(value, int | float) and value < 0:
         yield Oddity.NEGATIVE
+
+
+def _unchecked_searches(unit: Unit) -> set[str]:
+    """The texts that it finds with `indexOf` and never asks whether it did, so that they must be there."""
+    comparisons = [
+        node for node in unit.root.walk() if node.kind == "binary_expression" and node["operator"].kind in _COMPARING
+    ]
+    compared = {side.text for node in comparisons for side in node.walk()}
+    found = set()
+    for call in unit.root.walk():
+        if call.kind == "method_invocation" and call["name"].text in ("indexOf", "lastIndexOf") and call.parent:
+            kept_in = call.parent.get("name") or call.parent.get("left") or call
+            sought = unit.typed.constant(call["arguments"].named[0]) if call["arguments"].named else None
+            if isinstance(sought, str | int) and compared.isdisjoint((call.text, kept_in.text)):
+                found.add(sought if isinstance(sought, str) else chr(abs(sought) % 0x10000))
+    return set() if "contains" in unit.text else found
 
 
 def _repeats(unit: Unit) -> bool:

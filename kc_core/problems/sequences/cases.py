@@ -24,8 +24,8 @@ from kc_core.problems.examples import FLOODS, floods
 from kc_core.problems.phrases import stop_phrase
 from kc_core.problems.sequences.comparing import Aspect, expected_text, first_difference, returns_text
 from kc_core.problems.sequences.members import Member, explain_absence, find
-from kc_core.problems.sequences.script import Script
-from kc_core.problems.sequences.steps import Effect, Step, objects_in, perform, without
+from kc_core.problems.sequences.script import Script, leading_to
+from kc_core.problems.sequences.steps import Effect, Step, objects_in, perform
 
 Steps = tuple[Step, ...]
 
@@ -114,7 +114,7 @@ class SequenceCase(Case):
         if trial.outcome.returned and not trial.aspect:
             return Result(Verdict.PASS, trial.outcome, partial(self._said, self.steps, "does what is expected"))
         outcome = trial.outcome if trial.outcome.abstained else Outcome(abstained=True, detail="it shows an address")
-        shown = self._needed(self.steps, trial.at)
+        shown = leading_to(self._interface.members, self.steps, trial.at)
         return Result(Verdict.UNKNOWN, outcome, partial(self._said, shown, stop_phrase(outcome)))
 
     def _try(self, program: Program, steps: Sequence[Step], budget: int) -> _Trial:
@@ -138,19 +138,8 @@ class SequenceCase(Case):
         trial.has_flooded = steps[trial.at].prints is not None and floods(outcome)
         return trial
 
-    def _needed(self, steps: Sequence[Step], last: int) -> list[Step]:
-        """Those up to `last`, without the earlier ones that only look, or that make an object which is not used."""
-        members = self._interface.members
-        needed, dropped = {last, *objects_in(steps[last].returns)}, set()
-        for at in range(last, -1, -1):
-            if at in needed or not members[steps[at].member].is_query:
-                needed.update(steps[at].uses())
-            else:
-                dropped.add(at)
-        return without(steps[: last + 1], dropped)
-
     def _failure(self, program: Program, trial: _Trial, budget: int) -> Result:
-        steps = self._needed(self.steps, trial.at)
+        steps = leading_to(self._interface.members, self.steps, trial.at)
         shorter = self._try(program, steps, budget) if trial.aspect else trial
         if not trial.aspect or (shorter.aspect and shorter.at == len(steps) - 1):
             trial = shorter

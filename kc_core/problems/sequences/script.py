@@ -9,7 +9,7 @@ from kc_core.java.literals import floating_text, quoted
 from kc_core.problems.notation import java_literal
 from kc_core.problems.phrases import shortened
 from kc_core.problems.sequences.members import Member
-from kc_core.problems.sequences.steps import CONSTANT, NEW, OBJECT, Step
+from kc_core.problems.sequences.steps import CONSTANT, NEW, OBJECT, Step, objects_in, without
 
 _LONG_RUN = 16  # of one letter, from which it is written with `repeat`
 
@@ -21,7 +21,7 @@ class Script:
         self._steps = steps
         self._names: dict[int, str] = {}
         for at in sorted({*mentioned, *(used for step in steps for used in step.uses())}):
-            if 0 <= at < len(steps):
+            if 0 <= at < len(steps) - 1:
                 kind = members[steps[at].member].returns
                 letter = kind[0].lower()
                 taken = sum(name[0] == letter for name in self._names.values())
@@ -43,12 +43,12 @@ class Script:
             call = f"{member.name}({arguments})" if is_one_class else f"{member.owner}.{member.name}({arguments})"
         if step.times > 1:
             return f"{call} {step.times} times"
-        return f"{self._names[at]} = {call}" if at in self._names and at < len(self._steps) - 1 else call
+        return f"{self._names[at]} = {call}" if at in self._names else call
 
     def literal(self, value: Value, java_type: str) -> str:
         if isinstance(value, dict):
             if OBJECT in value:
-                return self._names.get(value[OBJECT], "an object")
+                return self._names.get(value[OBJECT], "a new object")
             return f"new String({self.literal(value[NEW], 'String')})" if NEW in value else str(value[CONSTANT])
         if isinstance(value, list):
             inner = java_type.partition("<")[2][:-1] or java_type.removesuffix("[]")
@@ -72,4 +72,20 @@ class Script:
             effects.append(f"prints {self.literal(step.prints.rstrip(), 'String') if step.prints else 'nothing'}")
         if step.after is not None:
             effects.append(f"leaves {', '.join(map(self.literal, step.after, member.parameters))}")
-        return " and ".join(effects)
+        return " and ".join(effects) + (", in any order" if step.any_order else "")
+
+
+def leading_to(members: Sequence[Member], steps: Sequence[Step], last: int) -> list[Step]:
+    """The steps up to `last`, without the earlier ones that only look, or that make an object which is not used."""
+    needed, dropped = {last, *objects_in(steps[last].returns)}, set()
+    for at in range(last, -1, -1):
+        if at in needed or not members[steps[at].member].is_query:
+            needed.update(steps[at].uses())
+        else:
+            dropped.add(at)
+    return without(steps[: last + 1], dropped)
+
+
+def script_of(members: Sequence[Member], steps: Sequence[Step], last: int) -> Script:
+    needed = leading_to(members, steps, last)
+    return Script(members, needed, objects_in(needed[-1].returns))
