@@ -48,7 +48,7 @@ def add_references(
 def _only_for(model: Model, keys: Sequence[str]) -> Model:
     """Without what it learned of other problems, since a later problem may be given one of their keys."""
     networks = model.networks.keeping(keys)
-    files = networks.to_files() | model.kcs.keeping(keys).to_files() | model.repertoire.keeping(keys).to_files()
+    files = networks.to_files() | model.kcs.keeping(keys).to_files() | model.ingredients.keeping(keys).to_files()
     if any(map(networks.knows, keys)):
         files |= tracer_files(model.files)
     return Model(replace(model.manifest, validation={}), files)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kc_core.course.repertoire import learn_repertoire
+from kc_core.course.ingredients import learn_ingredients
 from kc_core.evaluation.study import Fold, Study
 from kc_core.exports.submissions import Export
 from kc_core.java.syntax import Node
@@ -60,7 +60,7 @@ def labelled(students: dict[str, list[Blamed]], label: Labeller) -> Students:
 
 def _judge(study: Study, fold: Fold) -> Model:
     problems = study.examples(fold)
-    return Model(Manifest(problems=problems.keys), problems.to_files() | learn_repertoire(fold.corpus))
+    return Model(Manifest(problems=problems.keys), problems.to_files() | learn_ingredients(fold.corpus))
 
 
 def _blamed(export: Export, model: Model, study: Study) -> dict[str, list[Blamed]]:

@@ -13,10 +13,10 @@ import msgspec
 from kc_core.model.manifest import Manifest
 
 if TYPE_CHECKING:
+    from kc_core.model.ingredients import FixIngredients
     from kc_core.model.kcs import KnowledgeComponents
     from kc_core.model.networks import Networks
     from kc_core.model.problems import Problems
-    from kc_core.model.repertoire import Repertoire
     from kc_core.model.tracer import Tracer
 
 
@@ -49,10 +49,10 @@ class Model:
         return Problems.from_files(self.files)
 
     @cached_property
-    def repertoire(self) -> Repertoire:
-        from kc_core.model.repertoire import Repertoire
+    def ingredients(self) -> FixIngredients:
+        from kc_core.model.ingredients import FixIngredients
 
-        return Repertoire.from_files(self.files)
+        return FixIngredients.from_files(self.files)
 
     @cached_property
     def kcs(self) -> KnowledgeComponents:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from kc_core.course.anonymity import anonymised
 from kc_core.course.build import learn_course
 from kc_core.course.corpus import Corpus, build_corpus
+from kc_core.course.ingredients import learn_ingredients
 from kc_core.course.references import NO_TESTS, Tests
-from kc_core.course.repertoire import learn_repertoire
 from kc_core.exports.submissions import Export
 from kc_core.model.manifest import Depth
 from kc_core.model.model import Model
@@ -37,7 +37,7 @@ def train_model(
     problems = learn_course(corpus, seed, progress, previous.problems if previous else None)
     model = fit_networks(corpus.samples, problems, recipe, seed, device, progress, previous).model
     model = model.updated(
-        learn_repertoire(corpus, previous.repertoire if previous else None),
+        learn_ingredients(corpus, previous.ingredients if previous else None),
         depth=depth or (previous or model).manifest.depth,
         data={**_summary(export, corpus), **model.manifest.data},
     )

@@ -11,7 +11,7 @@ from benchmarks.simulation.students import simulate
 from kc_core import api
 from kc_core.course.build import learn_course
 from kc_core.course.corpus import build_corpus
-from kc_core.course.repertoire import learn_repertoire
+from kc_core.course.ingredients import learn_ingredients
 from kc_core.hints.hinter import Hinter
 from kc_core.hints.results import Basis, State
 from kc_core.model.manifest import Depth, Manifest
@@ -31,7 +31,7 @@ def from_solutions(tmp_path_factory):
 def from_class():
     corpus = build_corpus(simulate(30, exercises=LAB).export)
     problems = learn_course(corpus)
-    files = problems.to_files() | learn_repertoire(corpus) | api.load_model().kcs.to_files()
+    files = problems.to_files() | learn_ingredients(corpus) | api.load_model().kcs.to_files()
     return Model(Manifest(depth=Depth.FIX, problems=problems.keys), files)
 
 
@@ -75,7 +75,7 @@ def test_the_model_holds_no_solution_and_nothing_of_the_shipped_problems(from_so
     everything = b"".join(from_solutions.files.values())
     assert b"my_" not in everything
     assert b"sortaSum" not in everything
-    assert not from_solutions.repertoire.fragments
+    assert not from_solutions.ingredients.fragments
     assert len(from_solutions.kcs) == len(api.load_model().kcs)
 
 

@@ -36,7 +36,7 @@ def test_it_hints_under_the_instructors_name_for_the_kc(model):
 def test_the_instructors_examples_and_the_classs_fragments_are_kept(model):
     edits = model.problems["sortaSum"].edits
     assert (edits.added[0].result, edits.conditions) == (1000, ("a >= 0",))
-    assert "$p0 + $p1" in [fragment.pattern for fragment in model.repertoire.fragments["sortaSum"]]
+    assert "$p0 + $p1" in [fragment.pattern for fragment in model.ingredients.fragments["sortaSum"]]
 
 
 def test_its_networks_answer_as_they_did(model):

@@ -6,10 +6,10 @@ from itertools import product
 from kc_core.interpreter.program import compile_unit
 from kc_core.java.units import Unit
 from kc_core.model.folder import load_model
+from kc_core.model.ingredients import FixIngredients, Fragment
 from kc_core.model.manifest import Depth, Manifest
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem, Problems
-from kc_core.model.repertoire import Fragment, Repertoire
 from kc_core.problems.examples import Example
 
 FARE = """int busFare(int age, boolean peak) {
@@ -55,5 +55,5 @@ def _problem(solution, inputs):
 def small_model():
     problems = Problems(_problem(*pair) for pair in INPUTS.items())
     shared = (Fragment("$p0 < 5", "boolean", 9), Fragment("$p0 >= 65", "boolean", 9), Fragment("return 0;", "", 9))
-    files = problems.to_files() | load_model().kcs.to_files() | Repertoire({"busFare": shared}).to_files()
+    files = problems.to_files() | load_model().kcs.to_files() | FixIngredients({"busFare": shared}).to_files()
     return Model(Manifest(depth=Depth.FIX, problems=problems.keys), files)

@@ -85,7 +85,7 @@ def test_the_model_holds_no_id_and_only_short_shared_fragments(model):
             if node.is_named:
                 writers.setdefault(pattern_of(node, unit), set()).add(sample.submission.student)
     stored = {
-        *(fragment.pattern for own in model.repertoire.fragments.values() for fragment in own),
+        *(fragment.pattern for own in model.ingredients.fragments.values() for fragment in own),
         *(pattern for kc in model.kcs for pattern in kc.patterns),
         *model.networks.vae_for(model.problems.keys[0]).card.patterns,
     }

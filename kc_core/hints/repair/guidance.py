@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from kc_core.java.layout import SIMPLE_STATEMENTS, is_value
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
+from kc_core.model.ingredients import Fragment, LearnedEdit
 from kc_core.model.model import Model
 from kc_core.model.ranker import Ranker, ranker_of
-from kc_core.model.repertoire import Fragment, LearnedEdit
 
 _PROPOSED_PLACES = 6
 _PROPOSALS = 8
@@ -44,5 +44,5 @@ def guidance_for(model: Model, unit: Unit, problem_key: str | None) -> Guidance:
         places = sorted(replaceable, key=lambda node: -attention[node])[:_PROPOSED_PLACES]
         patterns = model.networks.vae_for(problem_key).suggest(reading, problem_key, places, _PROPOSALS)
         proposals = {place.text: found for place, found in zip(places, patterns, strict=True)}
-    fragments, edits = model.repertoire.fragments.get(problem_key, ()), model.repertoire.edits.get(problem_key, ())
+    fragments, edits = model.ingredients.fragments.get(problem_key, ()), model.ingredients.edits.get(problem_key, ())
     return Guidance(ranker_of(model), fragments, edits, attention, proposals)

@@ -19,7 +19,7 @@ from kc_core.java.patterns import fill, join_tokens, one_line, pattern_of, place
 from kc_core.java.syntax import Node, parse_expression
 from kc_core.java.types import BOOLEAN, DOUBLE, INT, STRING, Type, boxed, unboxed
 from kc_core.java.units import Unit, is_literal
-from kc_core.model.repertoire import STATEMENT, Fragment
+from kc_core.model.ingredients import STATEMENT, Fragment
 
 
 class Scope(NamedTuple):

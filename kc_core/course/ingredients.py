@@ -12,7 +12,7 @@ from kc_core.java.layout import SIMPLE_STATEMENTS, is_value
 from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_store, pattern_of
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.units import Unit
-from kc_core.model.repertoire import STATEMENT, Fragment, LearnedEdit, Repertoire
+from kc_core.model.ingredients import STATEMENT, FixIngredients, Fragment, LearnedEdit
 
 MOST_STUDENTS = 400  # a problem; more add nothing but time
 MOST_FRAGMENTS = 400
@@ -20,7 +20,7 @@ MOST_EDITS = 200
 _MOST_DIFFERENCES = 4  # more in one step is a new solution, not an edit
 
 
-def learn_repertoire(corpus: Corpus, previous: Repertoire | None = None) -> dict[str, bytes]:
+def learn_ingredients(corpus: Corpus, previous: FixIngredients | None = None) -> dict[str, bytes]:
     """A problem keeps what `previous` has for it unless the corpus gives more."""
     fragments, edits = (dict(previous.fragments), dict(previous.edits)) if previous else ({}, {})
     for key, samples in by_problem(corpus.samples).items():
@@ -29,7 +29,7 @@ def learn_repertoire(corpus: Corpus, previous: Repertoire | None = None) -> dict
         bodies = _whole_bodies(samples)
         fragments[key] = max(_fragments(samples, bodies), fragments.get(key, ()), key=len)
         edits[key] = max(_edits(samples, bodies), edits.get(key, ()), key=len)
-    return Repertoire(fragments, edits).to_files()
+    return FixIngredients(fragments, edits).to_files()
 
 
 def _pieces(unit: Unit) -> Iterator[Node]:

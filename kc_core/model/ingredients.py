@@ -1,4 +1,4 @@
-"""What the class has shown about each problem: fragments of passing code, and the edits that made code pass."""
+"""Fix ingredients: fragments of each problem's passing code, and the edits that made code pass."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 import msgspec
 
-FILE = "repertoire.json"
+FILE = "repertoire.json"  # as format 1 named it
 STATEMENT = ""  # the type of a fragment that is not an expression
 
 
@@ -24,18 +24,18 @@ class LearnedEdit(msgspec.Struct, frozen=True, array_like=True):
     students: int
 
 
-class Repertoire(msgspec.Struct, frozen=True):
+class FixIngredients(msgspec.Struct, frozen=True):
     """By problem key; the commonest first."""
 
     fragments: dict[str, tuple[Fragment, ...]] = {}
     edits: dict[str, tuple[LearnedEdit, ...]] = {}
 
     @staticmethod
-    def from_files(files: Mapping[str, bytes]) -> Repertoire:
-        return msgspec.json.decode(files[FILE], type=Repertoire) if FILE in files else Repertoire()
+    def from_files(files: Mapping[str, bytes]) -> FixIngredients:
+        return msgspec.json.decode(files[FILE], type=FixIngredients) if FILE in files else FixIngredients()
 
-    def keeping(self, problem_keys: Collection[str]) -> Repertoire:
-        return Repertoire(
+    def keeping(self, problem_keys: Collection[str]) -> FixIngredients:
+        return FixIngredients(
             {key: own for key, own in self.fragments.items() if key in problem_keys},
             {key: own for key, own in self.edits.items() if key in problem_keys},
         )
