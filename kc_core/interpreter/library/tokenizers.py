@@ -111,13 +111,15 @@ class StreamTokenizer(Native):
         return _NUMBER
 
 
+_STRING_TOKENIZER: Table = {
+    "new": StringTokenizer,
+    **alike(("hasMoreTokens", "hasMoreElements"), lambda _, t: bool(t.token.search(t.text, t.at))),
+    **alike(("nextToken", "nextElement"), _next_token),
+    "countTokens": lambda m, tokenizer: tokenizer.count(m),
+}
+
 CLASSES: dict[str, Table] = {
-    "StringTokenizer": {
-        "new": StringTokenizer,
-        **alike(("hasMoreTokens", "hasMoreElements"), lambda _, t: bool(t.token.search(t.text, t.at))),
-        **alike(("nextToken", "nextElement"), _next_token),
-        "countTokens": lambda m, tokenizer: tokenizer.count(m),
-    },
+    "StringTokenizer": _STRING_TOKENIZER,
     "StreamTokenizer": {
         "new": StreamTokenizer,
         "nextToken": lambda m, tokenizer: tokenizer.next(m),
