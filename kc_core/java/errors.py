@@ -26,6 +26,7 @@ _SYNTAX = {
     "modifier-on-local": "`{}` cannot stand inside a method. Is a `}}` missing above?",
     "not-a-statement": "This is a value, not a statement: nothing is done with it.",
     "comparison-as-statement": "`==` compares two values. To store a value, write `=`.",
+    "assignment-to-value": "`=` stores a value, and its left side is not a variable. To compare, write `==`.",
     "declaration-without-braces": "A declaration needs braces around it to be the body of an `if` or a loop.",
     "statement-outside-method": "This statement is outside every method. Look for a `}}` too many above it.",
     "missing-return-type": "`{}` needs a return type, or the name of its class if it is a constructor.",

@@ -10,12 +10,12 @@ from collections.abc import Iterable
 
 from kc_core.java.declared import ClassSymbol, VariableSymbol
 from kc_core.java.errors import CompileError, compile_error
+from kc_core.java.layout import LOOPS
 from kc_core.java.rejections import WouldNotCompile
 from kc_core.java.syntax import CLASS_KINDS, METHOD_KINDS, Node, unwrap
 from kc_core.java.typed import TypedTree
 from kc_core.java.types import UNKNOWN, VOID
 
-LOOPS = frozenset({"while_statement", "do_statement", "for_statement", "enhanced_for_statement"})
 _ALL = -1
 _HOLD_STATEMENTS = frozenset({"block", "constructor_body", "switch_block_statement_group", "labeled_statement"})
 _State = int | None  # None where the code before cannot complete normally

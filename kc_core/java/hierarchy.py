@@ -134,7 +134,9 @@ class Hierarchy:
         return all(map(self._contains, target.arguments, above.arguments))
 
     def _has_unknown_ancestor(self, java_type: Type) -> bool:
-        return any(self.symbol(above) is None for above in self.ancestors(java_type).values())
+        """A slice's class has lost its `extends` and `implements`."""
+        symbols = map(self.symbol, self.ancestors(java_type).values())
+        return any(symbol is None or (symbol.is_implicit and symbol.is_partial) for symbol in symbols)
 
     def _contains(self, wanted: Type, argument: Type) -> bool:
         if wanted is argument or wanted.has_unknown or argument.has_unknown:

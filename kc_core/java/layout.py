@@ -9,6 +9,7 @@ LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement",
 BLOCKS = frozenset({"block", "constructor_body"})
 _SEQUENCES = BLOCKS | {"switch_block_statement_group"}
 SIMPLE_STATEMENTS = frozenset({"expression_statement", "return_statement", "break_statement", "continue_statement"})
+_BLANK, _LINE_BREAK = re.compile(r"\s*"), re.compile(r"[\r\n]")
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >> >>>", "+ -", "* / %")
 PRECEDENCE = {operator: level for level, group in enumerate(_LEVELS, 2) for operator in group.split()}
 UNARY, PRIMARY = 12, 13
@@ -97,12 +98,13 @@ def surround(place: Node, head: str, tail: str) -> Edits:
 
 
 def newline_of(source: str) -> str:
-    return "\r\n" if "\r\n" in source else "\n"
+    return "\r\n" if "\r\n" in source else "\r" if "\r" in source and "\n" not in source else "\n"
 
 
 def line_break_before(node: Node) -> str:
     """What separates `node` from a statement put next to it: a new line at its indentation, or else a space."""
     start = node.source.rfind("\n", 0, node.start) + 1
+    start = node.source.rfind("\r", start, node.start) + 1 or start
     indentation = node.source[start : node.start]
     return newline_of(node.source) + indentation if start and not indentation.strip() else " "
 
@@ -131,12 +133,14 @@ def delete_statement(statement: Node) -> Edits:
 
 def remove(source: str, span: Span) -> TextEdit:
     """Delete a stretch with the blank space on one side, so that no empty line is left."""
-    start = len(source[: span.start].rstrip())
-    rest = source[span.end :]
-    ends_line = not rest.split("\n", 1)[0].strip()
-    if ends_line or "\n" not in source[start : span.start]:
+    start, blank = span.start, _BLANK.match(source, span.end)
+    assert blank
+    while start and source[start - 1].isspace():
+        start -= 1
+    ends_line = _LINE_BREAK.search(blank[0]) or blank.end() == len(source)
+    if ends_line or not _LINE_BREAK.search(source, start, span.start):
         return TextEdit(Span(start, span.end), "")
-    return TextEdit(Span(span.start, span.end + len(rest) - len(rest.lstrip())), "")
+    return TextEdit(Span(span.start, blank.end()), "")
 
 
 def statements_of(body: Node) -> list[Node]:

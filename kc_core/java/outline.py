@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import tree_sitter
 from rapidfuzz.distance import Prefix
 
 from kc_core.java.grammar import concrete_tree
-from kc_core.java.syntax import Span, check_size
+from kc_core.java.survey import NOT_CODE
+from kc_core.java.syntax import CLASS_KINDS, Span, check_size
 from kc_core.java.units import Unit
 
-_TYPES = frozenset({"class_declaration", "enum_declaration", "record_declaration", "interface_declaration"})
 _FIELDS = frozenset({"field_declaration", "local_variable_declaration", "constant_declaration"})
 _SET_UP = frozenset({"constructor_declaration", "static_initializer", "block"})
-_NOT_CODE = re.compile(r"""//[^\r\n]*|/\*.*?\*/|\"\"\".*?\"\"\"|"(?:\\.|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n])*'""", re.S)
 _MENTION = re.compile(r"([\w$]+)\s*+(\(?)")
+_EXTENDS = re.compile(r"\bclass\s+([\w$]+)\s+extends\s+([\w$]+)")
 _HEADER = re.compile(
     r"^[ \t]*+(?!(?:else|return|new|throw)\b)(?:[\w<>\[\],.?]++[ \t]++){1,8}(?!(?:if|for|while|switch|catch)\b)"
     r"(?P<name>[\w$]++)\s*+\([^(){};]*+\)[\w\s,.]*+\{",
@@ -37,10 +37,11 @@ class Method:
     pieces: tuple[Span, ...]  # the file's stretches that make up the unit, the method first
     unit_text: str
     callers: frozenset[str]  # the other methods that call it
+    in_interface: bool = False
 
     def unit(self) -> Unit | None:
         """None where the method or one of its helpers is half-typed."""
-        return Unit.parse(self.unit_text, self.owner)
+        return Unit.parse(self.unit_text, self.owner, self.in_interface)
 
     def to_file(self, span: Span) -> Span:
         """Where a span of the unit's text stands in the file."""
@@ -59,6 +60,8 @@ class _Member:
     declares: frozenset[str]  # a method is "name(", a field "name"
     span: Span
     name_span: Span | None = None  # methods only
+    in_interface: bool = False
+    parameters: tuple[bytes | None, ...] = ()  # their types as written, to tell an overload from an overriding method
 
 
 class Outliner:
@@ -87,7 +90,7 @@ class Outliner:
         old, growth = self._text, len(text) - len(self._text)
         start = Prefix.similarity(old, text)
         edited = next((m.span for m in self._methods if m.name_span.end < start < m.span.end), None)
-        if edited is None:
+        if edited is None or "{" not in old[edited.start : start]:  # its parameters decide what it overrides
             return []
         span = Span(edited.start, edited.end + growth)
         if span.end <= start or text[span.end :] != old[edited.end :] or not _is_one_method(text, span):
@@ -101,7 +104,7 @@ class Outliner:
         def updated(m: Method) -> Method:
             pieces = tuple(map(moved, m.pieces))
             unit_text = _joined(text, pieces) if edited in m.pieces else m.unit_text
-            return Method(m.name, moved(m.name_span), pieces[0], m.owner, pieces, unit_text, m.callers)
+            return replace(m, name_span=moved(m.name_span), span=pieces[0], pieces=pieces, unit_text=unit_text)
 
         return [m if max(m.pieces).end <= start else updated(m) for m in self._methods]
 
@@ -119,33 +122,58 @@ def _is_one_method(text: str, span: Span) -> bool:
 def _link(text: str, members: list[_Member]) -> list[Method]:
     """The methods, each with the members that it uses, directly or through others."""
     mentions = {member: _mentions(text[slice(*member.span)]) for member in members}
-    declarers: dict[tuple[str, str], list[_Member]] = {}
+    declarers = _declarers(text, members)
+    declared = frozenset(name for _, name in declarers)
+
+    def reach(member: _Member) -> list[_Member]:
+        used, queue = {member}, [member]
+        for user in queue:
+            for name in mentions[user] & declared:
+                new = [other for other in declarers.get((member.owner, name), ()) if other not in used]
+                used.update(new)
+                queue += new
+        return queue
+
+    # A constructor or initialiser belongs to every unit that uses a field which it, or a method it calls, may set.
+    fields = _field_names(members)
+    set_up = {each: [mentions[used] & fields for used in reach(each)] for each in members if not each.declares}
+    for member, names in set_up.items():
+        for name in frozenset().union(*names):
+            declarers.setdefault((member.owner, name), []).append(member)
     callers: dict[tuple[str, str], set[str]] = {}
     for member in members:
-        # A constructor or initialiser belongs to every unit that uses a field which it may set.
-        for name in member.declares or mentions[member] & _field_names(members):
-            declarers.setdefault((member.owner, name), []).append(member)
-        if member.name_span:
-            for name in mentions[member] - member.declares:
-                if name[-1] == "(":
-                    callers.setdefault((member.owner, name[:-1]), set()).add(text[slice(*member.name_span)])
-    declared = frozenset(name for _, name in declarers)
+        for name in mentions[member] - member.declares:
+            if member.name_span and name[-1] == "(":
+                callers.setdefault((member.owner, name[:-1]), set()).add(text[slice(*member.name_span)])
     methods = []
     for member in members:
         if member.name_span:
-            used = {member: None}
-            queue = [member]
-            for user in queue:
-                for name in mentions[user] & declared:
-                    new = [other for other in declarers.get((member.owner, name), ()) if other not in used]
-                    used.update(dict.fromkeys(new))
-                    queue += new
-            pieces = (member.span, *sorted(other.span for other in queue[1:]))
-            name = text[slice(*member.name_span)]
-            unit_text = _joined(text, pieces)
+            pieces = (member.span, *sorted(other.span for other in reach(member)[1:]))
+            name, place = text[slice(*member.name_span)], (member.name_span, member.span, member.owner)
             called_by = frozenset(callers.get((member.owner, name), ()))
-            methods.append(Method(name, member.name_span, member.span, member.owner, pieces, unit_text, called_by))
+            methods.append(Method(name, *place, pieces, _joined(text, pieces), called_by, member.in_interface))
     return methods
+
+
+def _declarers(text: str, members: list[_Member]) -> dict[tuple[str, str], list[_Member]]:
+    """By class and name. A class also has what it inherits from one in this file that needs no setting up."""
+    by_owner: dict[str, list[_Member]] = {}
+    for member in members:
+        by_owner.setdefault(member.owner, []).append(member)
+    parents = dict(_EXTENDS.findall(NOT_CODE.sub(" ", text))) if "extends" in text else {}
+    found: dict[tuple[str, str], list[_Member]] = {}
+    for owner in by_owner:
+        lineage = [owner]
+        while (parent := parents.get(lineage[-1])) in by_owner and parent not in lineage:
+            if not all(member.declares for member in by_owner[parent]):
+                break
+            lineage.append(parent)
+        for member in (member for above in lineage for member in by_owner[above]):
+            for name in member.declares:
+                nearer = found.setdefault((owner, name), [])
+                if not any(other.owner != member.owner and other.parameters == member.parameters for other in nearer):
+                    nearer.append(member)
+    return found
 
 
 def _joined(text: str, pieces: tuple[Span, ...]) -> str:
@@ -158,7 +186,7 @@ def _field_names(members: list[_Member]) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _mentions(member_text: str) -> frozenset[str]:
-    return frozenset(name + call for name, call in _MENTION.findall(_NOT_CODE.sub(" ", member_text)))
+    return frozenset(name + call for name, call in _MENTION.findall(NOT_CODE.sub(" ", member_text)))
 
 
 def _members(body: tree_sitter.Node, offset: Callable[[int], int], text: str, owner: str) -> Iterator[_Member]:
@@ -172,8 +200,10 @@ def _members(body: tree_sitter.Node, offset: Callable[[int], int], text: str, ow
         for node in body.named_children:
             kind, name, inside = node.type, node.child_by_field_name("name"), node.child_by_field_name("body")
             if kind == "method_declaration" and name and inside:
-                found.append(_Member(owner, frozenset({text[slice(*span(name))] + "("}), span(node), span(name)))
-            elif kind in _TYPES and name and inside:
+                declares = frozenset({text[slice(*span(name))] + "("})
+                in_interface, parameters = body.type == "interface_body", _parameter_types(node)
+                found.append(_Member(owner, declares, span(node), span(name), in_interface, parameters))
+            elif kind in CLASS_KINDS and name and inside:
                 stack.append((inside, text[slice(*span(name))]))
             elif kind in ("enum_body_declarations", "ERROR"):
                 stack.append((node, owner))
@@ -185,9 +215,15 @@ def _members(body: tree_sitter.Node, offset: Callable[[int], int], text: str, ow
     return iter(sorted(found, key=lambda member: member.span))
 
 
+def _parameter_types(method: tree_sitter.Node) -> tuple[bytes | None, ...]:
+    parameters = method.child_by_field_name("parameters")
+    written = (each.child_by_field_name("type") for each in (parameters.named_children if parameters else ()))
+    return tuple(each.text for each in written if each)
+
+
 def _recover(text: str, members: list[_Member]) -> list[_Member]:
     """Split at method headers, because one unclosed brace makes the parser swallow the methods after it."""
-    code = _NOT_CODE.sub(lambda match: re.sub(r"[^\r\n]", " ", match[0]), text)
+    code = NOT_CODE.sub(lambda match: re.sub(r"[^\r\n]", " ", match[0]), text).replace("\r", "\n")
     owner = next((member.owner for member in members), "")
     owners = {member.name_span: member.owner for member in members}
     set_up = {member.span.start for member in members if not member.declares}

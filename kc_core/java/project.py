@@ -14,6 +14,7 @@ from kc_core.java.syntax import Node, Span, check_size, parse_file, parse_member
 from kc_core.java.syntax_errors import first_syntax_error
 
 _UNNAMED_CLASS = "Main"
+_SURE_IN_BROKEN_CODE = frozenset({"else-without-if", "not-a-statement", "comparison-as-statement"})
 
 
 class Project:
@@ -23,6 +24,7 @@ class Project:
         self.files = dict(files)
         self.uses = uses
         self.slice_of = slice_of
+        self.in_interface = False  # a slice's fields are then constants
         self.text = "\n".join(self.files.values())
         self.spans: dict[str, Span] = {}  # of each file in `text`
         start = 0
@@ -46,19 +48,20 @@ class Project:
         return project
 
     @staticmethod
-    def slice(text: str, owner: str = "") -> Project | None:
+    def slice(text: str, owner: str = "", in_interface: bool = False) -> Project | None:
         """Some members of the class `owner`, or without one all members of an implicit class; None if broken."""
         tree = parse_members(text)
         if tree is None:
             return None
         project = Project({"": text}, None, owner)
+        project.in_interface = in_interface
         project.root.children.append(tree)
         return project
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         if self.slice_of is None:
             return Project.parse, (self.files, self.uses)
-        return Project.slice, (self.text, self.slice_of)
+        return Project.slice, (self.text, self.slice_of, self.in_interface)
 
     @property
     def is_broken(self) -> bool:
@@ -69,7 +72,7 @@ class Project:
     def typed(self) -> TypedProject:
         trees = zip(self.files, self.root.children, strict=True)
         files = [(self.slice_of or _class_name(name), tree) for name, tree in trees]
-        typed = TypedProject(files, self.uses.typed if self.uses else None, is_slice=bool(self.slice_of))
+        typed = TypedProject(files, self.uses.typed if self.uses else None, bool(self.slice_of), self.in_interface)
         if self._broken:
             typed.errors = in_order([_first_error(tree, typed.errors) for tree in self._broken])
         return typed
@@ -86,7 +89,7 @@ class Project:
             name: apply(self.text, [edit for edit in edits if span.contains(edit.span)], span)
             for name, span in self.spans.items()
         }
-        sliced = None if self.slice_of is None else Project.slice(files[""], self.slice_of)
+        sliced = None if self.slice_of is None else Project.slice(files[""], self.slice_of, self.in_interface)
         return sliced or Project.parse(files, self.uses)
 
 
@@ -100,6 +103,3 @@ def _first_error(tree: Node, found: list[CompileError]) -> CompileError:
     error = first_syntax_error(tree)
     earlier = (each for each in found if each.is_syntax and tree.start <= each.span.start < error.span.start)
     return next((each for each in earlier if each.kind in _SURE_IN_BROKEN_CODE), error)
-
-
-_SURE_IN_BROKEN_CODE = frozenset({"else-without-if", "not-a-statement", "comparison-as-statement"})

@@ -82,6 +82,8 @@ def _explain(text: str, previous: re.Match[str], token: re.Match[str]) -> tuple[
     follows_value = bool(_ENDS_A_VALUE.search(previous[0]))
     if previous[0] == "else" and token[0] != "if":
         return here, "unexpected-token", (token[0],)
+    if token[0] == "=" and (previous[0] == ")" or previous[0][0] in "\"'0123456789"):
+        return here, "assignment-to-value", ()
     if follows_value or previous[0] == ".":
         for missing in _OFTEN_MISSING:
             if not parse_exactly(text[: before.end] + missing + text[before.end :])[0].has_error:

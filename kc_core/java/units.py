@@ -43,9 +43,9 @@ class Unit:
     is_whole: bool = False
 
     @staticmethod
-    def parse(text: str, owner: str = "") -> Unit | None:
+    def parse(text: str, owner: str = "", in_interface: bool = False) -> Unit | None:
         """The unit of the first method in `text`, or None where the syntax is broken or there is no method."""
-        project = Project.slice(text, owner)
+        project = Project.slice(text, owner, in_interface)
         unit = Unit(project) if project else None
         return unit if unit and unit.methods else None
 
@@ -56,7 +56,7 @@ class Unit:
     def edited(self, edits: Edits) -> Unit | None:
         """None where the edits break the syntax."""
         if not self.is_whole:
-            return Unit.parse(apply(self.text, edits), self.owner)
+            return Unit.parse(apply(self.text, edits), self.owner, self.project.in_interface)
         project = self.project.edited(edits)
         return None if project.is_broken else Unit.whole(project)
 

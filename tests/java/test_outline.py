@@ -1,6 +1,8 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.outline import Outliner, outline
 
 FILE = """\ufeffimport java.util.*;
@@ -58,3 +60,18 @@ def test_outlining_after_an_edit_equals_outlining_afresh(start, length, text):
     outliner, edited = Outliner(), FILE[:start] + text + FILE[start + length :]
     outliner.outline(FILE)
     assert outliner.outline(edited) == outline(edited)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class A { int top; A() { start(); } void start() { top = 7; } int f() { return top; } }",
+        "interface A { int TOP = 7; static int f() { return TOP; } }",
+        "class B { int g(int n) { return n; } int h() { return 0; } }"
+        "class A extends B { int g() { return g(h()); } int h() { return 7; } int f() { return g(); } }",
+        "// old\rclass A {\rint f() {\rreturn 7; // seven\r}\r}",
+    ],
+)
+def test_a_unit_has_all_that_decides_its_result(code):
+    unit = outline(code)[-1].unit()
+    assert compile_unit(unit).run((), 1000).value == 7

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from kc_core.java.declared import VariableSymbol
-from kc_core.java.flow import LOOPS
+from kc_core.java.layout import LOOPS
 from kc_core.java.syntax import METHOD_KINDS, Node, unwrap
 from kc_core.java.typed import TypedTree
 from kc_core.java.units import Unit

@@ -6,8 +6,7 @@ from kc_core.hints.rules.facts import Facts, method_around
 from kc_core.hints.rules.forms import arguments_of, user_of
 from kc_core.hints.rules.violation import Violation
 from kc_core.java.declared import VariableSymbol
-from kc_core.java.flow import LOOPS
-from kc_core.java.layout import insert_after
+from kc_core.java.layout import LOOPS, insert_after
 from kc_core.java.syntax import Node
 
 _READ_NUMBERS = frozenset({"nextInt", "nextDouble", "nextLong", "nextFloat", "nextBoolean"})

@@ -48,7 +48,9 @@ _TOP_LEVEL = frozenset({*CLASS_KINDS, "import_declaration", "package_declaration
 class TypedProject(TypedTree):
     """A typed tree that remembers its scopes."""
 
-    def __init__(self, files: Sequence[tuple[str, Node]], uses: TypedTree | None, is_slice: bool) -> None:
+    def __init__(
+        self, files: Sequence[tuple[str, Node]], uses: TypedTree | None, is_slice: bool, in_interface: bool
+    ) -> None:
         """Each file comes with the name that its class has if it is implicit."""
         super().__init__(Hierarchy(dict(uses.hierarchy.classes) if uses else {}))
         r = self._resolver = Resolver(self, _RULES)
@@ -63,6 +65,8 @@ class TypedProject(TypedTree):
             declarations.declare_supertypes(r, symbol)
         for symbol in symbols:
             declarations.declare_members(r, symbol)
+        for variable in tops[0].fields.values() if in_interface else ():
+            variable.modifiers |= {"static", "final"}
         self.hierarchy.forget()
         try:
             for top in tops:

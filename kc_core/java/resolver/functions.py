@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from kc_core.java.declared import CONSTRUCTOR
 from kc_core.java.hierarchy import Hierarchy, Member
 from kc_core.java.resolver import overloads
@@ -12,7 +14,7 @@ from kc_core.java.resolver.scopes import Body, Results, Scope
 from kc_core.java.resolver.state import Resolver
 from kc_core.java.resolver.variables import declare, declare_parameters, qualifier
 from kc_core.java.syntax import STATEMENT_EXPRESSIONS, Node, unwrap
-from kc_core.java.typed import Function
+from kc_core.java.typed import Function, TypedTree
 from kc_core.java.types import OBJECT, UNKNOWN, VOID, Type
 
 
@@ -23,6 +25,7 @@ class _FunctionArgument(Argument):
     def __init__(self, r: Resolver, node: Node, scope: Scope) -> None:
         super().__init__(node, UNKNOWN)
         self.hierarchy = r.hierarchy
+        self.resolver = r
         self.scope = scope
         self.results: list[Node] = []  # those that are still to be converted
 
@@ -83,6 +86,20 @@ class _Lambda(_FunctionArgument):
         if target.returns is VOID and body.kind not in ("block", *STATEMENT_EXPRESSIONS):
             return False
         return len(self._parameters()) == len(target.parameter_types)
+
+    def prefers(self, hierarchy: Hierarchy, parameter: Type) -> bool:
+        target = hierarchy.functional_method(parameter)
+        return target is not None and (target.returns is not VOID) == self._has_result
+
+    @cached_property
+    def _has_result(self) -> bool:
+        body = self.node.children[-1]
+        if body.kind == "block":
+            return any(each.kind == "return_statement" and each.named for each in body.walk())
+        if self._parameters() or any(each.kind in ("lambda_expression", "class_body") for each in body.walk()):
+            return True
+        trial = Resolver(TypedTree(self.hierarchy), self.resolver.rules, self.resolver)
+        return trial.expression(body, self.scope) is not VOID
 
     def resolve(self, r: Resolver, function: Function | None, target: Member | None, inference: Inference) -> None:
         written, body, around = self._parameters(), self.node.children[-1], self.scope

@@ -27,6 +27,9 @@ class Argument:
         relation = hierarchy.is_assignable if may_box else hierarchy.is_subtype
         return relation(self.type if self.type.kind == "variable" else self.type.erasure, parameter.erasure)
 
+    def prefers(self, hierarchy: Hierarchy, parameter: Type) -> bool:
+        return True
+
     def is_ready(self, parameter: Type, inference: Inference) -> bool:
         return True
 
@@ -72,6 +75,7 @@ def applicable(hierarchy: Hierarchy, members: Sequence[Member], arguments: Seque
         if found:
             is_unsure = any(argument.type is UNKNOWN and not argument.waits for argument in arguments)
             best = [] if is_unsure else [m for m in found if _is_most_specific(hierarchy, found[m], found)]
+            best = best or _taking_results(hierarchy, found, arguments)
             return [Choice(member, packs, arguments, member.method.type_parameters) for member in best[:1] or found]
     return []
 
@@ -82,6 +86,18 @@ def _is_most_specific(hierarchy: Hierarchy, own: tuple[Type, ...], rivals: dict[
         for other in rivals.values()
         for mine, theirs in zip(own, other, strict=False)
     )
+
+
+def _taking_results(
+    hierarchy: Hierarchy, rivals: dict[Member, tuple[Type, ...]], arguments: Sequence[Argument]
+) -> list[Member]:
+    """Of two methods that differ in whether a lambda's result is used, as `submit` does, the one that suits it."""
+    found = [
+        member
+        for member, parameters in rivals.items()
+        if all(each.prefers(hierarchy, parameter) for each, parameter in zip(arguments, parameters, strict=False))
+    ]
+    return found if len(found) == 1 else []
 
 
 def complete(r: Resolver, node: Node, choice: Choice, wanted: Type | None) -> Type:

@@ -336,6 +336,8 @@ def this(r: Resolver, node: Node, scope: Scope, wanted: Type | None) -> Type:
 
 
 def super_(r: Resolver, node: Node, scope: Scope, wanted: Type | None) -> Type:
+    if scope.body.owner and scope.body.owner.is_partial:
+        return r.unsure(node)
     return _superclass(r, this(r, node, scope, wanted))
 
 
