@@ -74,4 +74,4 @@ def test_outlining_after_an_edit_equals_outlining_afresh(start, length, text):
 )
 def test_a_unit_has_all_that_decides_its_result(code):
     unit = outline(code)[-1].unit()
-    assert compile_unit(unit).run((), 1000).value == 7
+    assert compile_unit(unit).run((), 1000).result == 7

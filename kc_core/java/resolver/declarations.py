@@ -183,7 +183,7 @@ def _method(r: Resolver, owner: ClassSymbol, node: Node, scope: Scope) -> Method
     returns = VOID
     if node.kind == "method_declaration":
         returns = array_of(written_type(r, node["type"], scope), dimensions(node.get("dimensions")))
-    elif name != owner.simple_name and not (owner.is_implicit and name[0].isupper()):
+    elif name != owner.simple_name and not (owner.is_implicit and name[:1].isupper()):
         r.error(node["name"], "missing-return-type", name)
     written = node.get("parameters")
     if written:

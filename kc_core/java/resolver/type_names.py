@@ -121,6 +121,8 @@ def qualified_type(r: Resolver, node: Node, parts: list[str]) -> Type:
 
 def is_surely_absent(parts: list[str]) -> bool:
     """For a name that was not found: only the JDK may use `java`, and it has all of its classes listed."""
+    if not parts:
+        return True
     if parts[0] == "java":
         return parts[1:2] != ["applet"]  # it is gone from later versions
     is_misspelt = libraries.is_library_package(".".join(["java", *parts[1:2]])) and parts[0] != "javax"
@@ -210,13 +212,13 @@ def missing_class(r: Resolver, node: Node, scope: Scope) -> Type:
             return r.error(node, "missing-import", name, symbol.name)
     own = [symbol.simple_name for symbol in r.hierarchy.classes.values()]
     imported = scope.body.imports.classes
-    words = [word for word in _EVERYDAY_KEYWORDS if name[0].islower() or word == name.lower()]
+    words = [word for word in _EVERYDAY_KEYWORDS if name[:1].islower() or word == name.lower()]
     meant = nearest(name, [*words, *_EVERYDAY_CLASSES, *own, *imported])
     is_lone = is_mentioned_once(node)
     is_slip = is_lone and name.rstrip("s0123456789") != (meant or "").rstrip("s0123456789")  # `Books` beside `Book`
     if meant and (is_slip or (meant not in own and meant not in imported) or meant.lower() == name.lower()):
         return r.error(node, "misspelt-name", name, meant)
-    if name[0].islower() and (is_lone or any(name in each.methods for each in r.hierarchy.classes.values())):
+    if name[:1].islower() and (is_lone or any(name in each.methods for each in r.hierarchy.classes.values())):
         return r.error(node, "no-such-class", name)
     return r.unsure(node)
 

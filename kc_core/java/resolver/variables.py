@@ -233,11 +233,11 @@ def qualifier(r: Resolver, node: Node, scope: Scope) -> Type:
     if isinstance(found, Type):
         return found
     tokens = node.tokens()
-    if len(tokens) > 1 and (tokens[-1].text[0].isupper() or tokens[0].text == "java"):
+    if len(tokens) > 1 and (tokens[-1].text[:1].isupper() or tokens[0].text == "java"):
         return type_names.qualified_type(r, node, found.split("."))
     first = tokens[0]
     is_slip = type_names.nearest(first.text, visible_variables(r, scope)) and type_names.is_mentioned_once(first)
-    if first.text[0].isupper() and not is_slip:
+    if first.text[:1].isupper() and not is_slip:
         return type_names.missing_class(r, first, scope)
     if libraries.in_java_base(first.text.capitalize()) and first.text in ("system", "math", "string", "integer"):
         return r.error(first, "misspelt-name", first.text, first.text.capitalize())
@@ -262,7 +262,7 @@ def _qualifier_or_package(r: Resolver, node: Node, scope: Scope) -> Type | str:
     outer = _qualifier_or_package(r, left, scope)
     if isinstance(outer, str):
         named = type_names.in_package(r, outer, name)
-        if named or outer[0].islower():
+        if named or outer[:1].islower():
             return _as_class(r, node, named) if named else f"{outer}.{name}"
         outer = qualifier(r, left, scope)
     is_class = left in r.typed.named_classes and not r.hierarchy.field(outer, name)
