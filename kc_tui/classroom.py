@@ -18,7 +18,7 @@ from kc_core.exports.submissions import Export
 from kc_core.mastery.analysis import analyse_class, for_assignment
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.model.folder import load_model, shipped_folder
-from kc_core.model.kcs import rename_kc
+from kc_core.model.kc_editing import rename_kc
 from kc_core.model.model import Model
 from kc_core.parallel import workers
 from kc_core.presentation.privacy import Disguise

@@ -9,8 +9,10 @@ import msgspec
 import typer
 
 from kc_core.errors import KcError
-from kc_core.model.folder import NAMES, course_folder, load_model, shipped_folder
-from kc_core.model.kcs import KnowledgeComponent, KnowledgeComponents, edit_kcs
+from kc_core.model.folder import course_folder, load_model, shipped_folder
+from kc_core.model.kc_editing import edit_kcs
+from kc_core.model.kcs import KnowledgeComponent, KnowledgeComponents
+from kc_core.model.manifest import NAMES
 from kc_core.presentation.options import ModelOption
 from kc_core.terminal import printable
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from kc_core.course.methods.edits import with_edits
 from kc_core.course.program_edits import with_program_edits
 from kc_core.errors import KcError, ModelError
-from kc_core.model.folder import NAMES, locked, save_model, write_model
+from kc_core.model.folder import locked, save_model, write_model
+from kc_core.model.manifest import NAMES
 from kc_core.model.model import Model
 from kc_core.model.problems import PROBLEMS, Problems
 from kc_core.model.replacing import model_in

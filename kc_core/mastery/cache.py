@@ -13,7 +13,7 @@ import msgspec
 import platformdirs
 
 from kc_core.files import replace_file
-from kc_core.model.folder import NAMES
+from kc_core.model.manifest import NAMES
 from kc_core.model.model import Model
 
 Result = TypeVar("Result")

@@ -13,11 +13,10 @@ from pathlib import Path
 import msgspec
 
 from kc_core.errors import ModelError
-from kc_core.model.manifest import FORMAT, KIND, Manifest
+from kc_core.model.manifest import FORMAT, KIND, NAMES, Manifest
 from kc_core.model.model import Model
 
 MANIFEST = "manifest.json"
-NAMES = "kc-names.txt"  # instructors edit it, so it has no checksum
 _SET_ASIDE = "old"
 _LOCK_SECONDS = 60
 _GIT_ATTRIBUTES = {".gitattributes": b"* -text\n"}  # Git for Windows would change line ends, and so checksums

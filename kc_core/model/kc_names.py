@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from kc_core.errors import ModelError
-from kc_core.model.folder import NAMES
 from kc_core.model.kc_table import KnowledgeComponent
+from kc_core.model.manifest import NAMES
 from kc_core.terminal import printable
 
 MAX_NAME_CHARACTERS = 100

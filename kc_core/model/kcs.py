@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
 
 from kc_core.errors import ModelError
-from kc_core.files import replace_file
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.features.construct_rules import construct_of
 from kc_core.model.features.constructs import CONSTRUCTS, TOPICS, in_format_1, lineage
 from kc_core.model.features.subtrees import shape_of, subtree_at
-from kc_core.model.folder import NAMES, load_model, locked
 from kc_core.model.kc_names import as_named_in, checked, names_file
 from kc_core.model.kc_table import KCS, KcTable, KnowledgeComponent, WorkedExample
+from kc_core.model.manifest import NAMES
 
 if TYPE_CHECKING:
     from kc_core.model.clusters import Clusters
@@ -164,21 +162,6 @@ class KnowledgeComponents:
 
 def shape_key(shape: Sequence[str]) -> int:
     return zlib.crc32(" ".join(shape).encode(errors="replace"))
-
-
-def edit_kcs(folder: Path, change: Callable[[KnowledgeComponents], KnowledgeComponents]) -> KnowledgeComponents:
-    """Change the model's kc-names.txt, which is replaced whole or not at all."""
-    with locked(folder):
-        changed = change(load_model(folder).kcs)
-        try:
-            replace_file(folder / NAMES, changed.to_files()[NAMES])
-        except OSError as error:
-            raise ModelError(f"cannot write {folder / NAMES}: {error.strerror}") from error
-    return changed
-
-
-def rename_kc(folder: Path, id: int, name: str) -> None:
-    edit_kcs(folder, lambda kcs: kcs.renamed({id: name}))
 
 
 def _no_such_kc(id: int) -> ModelError:

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+NAMES = "kc-names.txt"  # instructors edit it, so it has no checksum
 FORMAT = 2
 KIND = "kc-model"
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from kc_core.errors import ModelError
-from kc_core.model.folder import MANIFEST, NAMES, check_destination, load_model
+from kc_core.model.folder import MANIFEST, check_destination, load_model
 from kc_core.model.kcs import KnowledgeComponents
+from kc_core.model.manifest import NAMES
 from kc_core.model.model import Model
 from kc_core.model.problem import Edits
 

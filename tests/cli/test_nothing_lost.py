@@ -8,7 +8,7 @@ from kc_core.cli import examples
 from kc_core.course import solutions
 from kc_core.course.methods.edits import add_example
 from kc_core.model.folder import save_model
-from kc_core.model.kcs import rename_kc
+from kc_core.model.kc_editing import rename_kc
 from kc_core.problems.examples import Example
 from tests.commands import refused, succeeds
 from tests.hints.course import small_model

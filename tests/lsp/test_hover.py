@@ -3,7 +3,7 @@ from lsprotocol import types
 from markdown_it import MarkdownIt
 
 from kc_core.model.folder import load_model
-from kc_core.model.kcs import rename_kc
+from kc_core.model.kc_editing import rename_kc
 from kc_core.model.manifest import Depth
 from tests.lsp.homework import CORRECT, OFF_BY_ONE, java_file
 from tests.lsp.session import copy_model, start

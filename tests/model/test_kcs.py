@@ -8,7 +8,8 @@ import pytest
 
 from kc_core.java.project import Project
 from kc_core.java.units import Unit
-from kc_core.model.folder import NAMES, load_model, save_model
+from kc_core.model.folder import load_model, save_model
+from kc_core.model.manifest import NAMES
 from tests.commands import refused, succeeds
 
 UNIT = Unit.parse("int f(int a, int b) { if (a >= 10 && a <= 19) { return 20; } return a + b; }")

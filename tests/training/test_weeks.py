@@ -8,7 +8,7 @@ from benchmarks.simulation.progsnap import write_export
 from benchmarks.simulation.students import simulate
 from kc_core.java.units import Unit
 from kc_core.model.folder import load_model
-from kc_core.model.kcs import rename_kc
+from kc_core.model.kc_editing import rename_kc
 from tests.commands import kc, succeeds
 from tests.courses.lab import LAB, write_solutions
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from kc_core.java.declared import ClassSymbol, MethodSymbol
 from kc_core.java.hierarchy import Member
-from kc_core.java.resolver import overloads, type_names, variables
+from kc_core.java.resolver import names, overloads, type_names
 from kc_core.java.resolver.functions import constructors, function_argument
 from kc_core.java.resolver.inference import Inference
 from kc_core.java.resolver.overloads import Argument, Choice
@@ -72,7 +72,7 @@ def _choose_method(r: Resolver, node: Node, scope: Scope) -> Choice | None:
     left, name = node.children[0], node.children[-2]
     if left is name:
         return _choose_unqualified(r, node, scope)
-    receiver = variables.receiver_of(r, node, scope)
+    receiver = names.receiver_of(r, node, scope)
     arguments, text = arguments_of(r, node, scope), name.text
     if receiver.kind in ("class", "variable", "array"):
         members = r.hierarchy.members(OBJECT if receiver.is_array else receiver, text)
@@ -161,7 +161,7 @@ def choose(
     r: Resolver, place: Node, members: Sequence[Member], arguments: Sequence[Argument], scope: Scope, receiver: Type
 ) -> Choice | None:
     """Reports why there is none, and then leaves no argument waiting."""
-    usable = [member for member in members if variables.is_accessible(r, member.method, scope)]
+    usable = [member for member in members if names.is_accessible(r, member.method, scope)]
     choices = overloads.applicable(r.hierarchy, usable, arguments)
     if len(choices) == 1:
         return choices[0]
@@ -176,7 +176,7 @@ def choose(
         r.unsure(place)
     elif hidden := overloads.applicable(r.hierarchy, members, arguments):
         method = hidden[0].member.method
-        r.error(place, "no-access", name, method.owner.simple_name, variables.access_word(method))
+        r.error(place, "no-access", name, method.owner.simple_name, names.access_word(method))
     else:
         _wrong_arguments(r, place, name, usable, arguments)
     overloads.abandon(r, arguments)
@@ -261,9 +261,9 @@ def _choose_constructor(r: Resolver, node: Node, scope: Scope) -> Choice | None:
 def _find_surroundings(r: Resolver, node: Node, made: ClassSymbol, scope: Scope) -> None:
     """What a new object takes from where it is made: an outer object, and the locals that its class uses."""
     if made.has_outer_instance and made.outer:
-        variables.enclosing_instance(r, node, scope, made.outer.type, subclass_will_do=not made.is_local)
+        names.enclosing_instance(r, node, scope, made.outer.type, subclass_will_do=not made.is_local)
     for variable in list(made.captured):
-        variables.capture(r, variable, scope)
+        names.capture(r, variable, scope)
 
 
 def construct(r: Resolver, node: Node, made: Type, scope: Scope) -> None:

@@ -7,9 +7,10 @@ from kc_core.java.rejections import Unsupported
 from kc_core.java.resolver import declarations, overloads
 from kc_core.java.resolver.calls import construct
 from kc_core.java.resolver.exceptions import require_declared
+from kc_core.java.resolver.names import is_accessible
 from kc_core.java.resolver.scopes import Body, Results, Scope
 from kc_core.java.resolver.state import Resolver
-from kc_core.java.resolver.variables import is_accessible, resolve_field
+from kc_core.java.resolver.variables import resolve_field
 from kc_core.java.syntax import CLASS_KINDS, METHOD_KINDS, Node
 from kc_core.java.types import OBJECT, UNKNOWN, Type
 

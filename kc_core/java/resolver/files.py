@@ -18,11 +18,11 @@ from kc_core.java.resolver import (
     exceptions,
     functions,
     matching,
+    names,
     operators,
     statements,
     switches,
     type_names,
-    variables,
 )
 from kc_core.java.resolver.scopes import Body, Imports, Results, Scope
 from kc_core.java.resolver.state import Resolver, Rules
@@ -32,7 +32,7 @@ from kc_core.java.types import Type, class_type
 
 _RULES = Rules(
     {
-        **variables.EXPRESSIONS,
+        **names.EXPRESSIONS,
         **operators.EXPRESSIONS,
         **matching.EXPRESSIONS,
         **functions.EXPRESSIONS,
@@ -80,7 +80,7 @@ class TypedProject(TypedTree):
     def variables_at(self, node: Node) -> dict[str, VariableSymbol]:
         """The locals, parameters and fields that a simple name can mean just before a node."""
         scope = self._scope_at(node)
-        return variables.visible_variables(self._resolver, scope) if scope else {}
+        return names.visible_variables(self._resolver, scope) if scope else {}
 
     def fragment(self, fragment: Node, at: Node, wanted: Type | None = None) -> TypedTree:
         """The typed tree of a statement or an expression alone, as if it stood in place of `at`.

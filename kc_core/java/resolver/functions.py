@@ -9,10 +9,11 @@ from kc_core.java.hierarchy import Hierarchy, Member
 from kc_core.java.resolver import overloads
 from kc_core.java.resolver.exceptions import require_declared
 from kc_core.java.resolver.inference import Inference
+from kc_core.java.resolver.names import qualifier
 from kc_core.java.resolver.overloads import Argument, Choice
 from kc_core.java.resolver.scopes import Body, Results, Scope
 from kc_core.java.resolver.state import Resolver
-from kc_core.java.resolver.variables import declare, declare_parameters, qualifier
+from kc_core.java.resolver.variables import declare, declare_parameters
 from kc_core.java.syntax import STATEMENT_EXPRESSIONS, Node, unwrap
 from kc_core.java.typed import Function, TypedTree
 from kc_core.java.types import OBJECT, UNKNOWN, VOID, Type
