@@ -20,6 +20,18 @@ def standalone(tmp_path_factory):
     return folder / "kc"
 
 
+@pytest.fixture(scope="session")
+def repository(tmp_path_factory):
+    """The files as they stand, committed. The checkout itself may be shallow, or behind them."""
+    folder = tmp_path_factory.mktemp("repository")
+    settings = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    git = ["git", *settings, "--git-dir", folder / ".git", "--work-tree", ROOT]
+    subprocess.run(["git", "init", "--quiet", folder], check=True)
+    subprocess.run([*git, "add", "--all"], cwd=ROOT, check=True)
+    subprocess.run([*git, "commit", "--quiet", "--message", "As it stands"], cwd=ROOT, check=True)
+    return folder
+
+
 @pytest.fixture(
     scope="session",
     params=["standalone", "3.11 wheel lowest", "3.11 git highest", "3.15 wheel highest", "3.15 git pip"],
@@ -31,7 +43,7 @@ def programs(request, tmp_path_factory):
     version, source, how = request.param.split()
     folder = tmp_path_factory.mktemp("install")
     python = program_of(folder / "venv", "python")
-    package = wheel() if source == "wheel" else f"kc-patterns @ git+{ROOT.as_uri()}"
+    package = wheel() if source == "wheel" else f"kc-patterns @ git+{request.getfixturevalue('repository').as_uri()}"
 
     def run(*command):
         environment = tools_environment() | {"PYTHONPATH": ""}
@@ -43,5 +55,6 @@ def programs(request, tmp_path_factory):
     else:
         # "lowest-direct" takes the lower bounds only of what it is given by name, hence pyproject.toml.
         bounds = ["--resolution=lowest-direct", "-r", ROOT / "pyproject.toml"] if how == "lowest" else []
-        run(*UV, "pip", "install", "--python", python, "--only-binary=:all:", *bounds, package)
+        wheels = ["--only-binary=:all:", *(["--no-binary=kc-patterns"] if source == "git" else [])]
+        run(*UV, "pip", "install", "--python", python, *wheels, *bounds, package)
     return python.parent
