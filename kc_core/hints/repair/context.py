@@ -68,6 +68,7 @@ class SearchContext:
         for number in range(len(self.cases)):
             groups[self._measure(number)].append(number)
             work += self._work[number] + STEP * program.steps_used
+        self.first_failing, self.first_passing = groups  # on the student's own code
         budget.spent += min(work, budget.limit / 4)
         self.run_work = max(work / max(len(self.cases), 1), 1)  # of a usual run
         self._thrift = min(1, math.sqrt(_CHEAP_RUN / self.run_work))

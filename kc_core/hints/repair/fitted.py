@@ -13,7 +13,7 @@ from kc_core.hints.repair.ingredients import Ingredient
 from kc_core.hints.repair.patch import Mutation, Patch
 from kc_core.hints.repair.substitutions import gaps, inserting, replacements
 from kc_core.java.edits import TextEdit, words
-from kc_core.java.layout import is_statement
+from kc_core.java.layout import extend_expression, is_statement
 from kc_core.java.literals import quoted
 from kc_core.java.syntax import Node
 from kc_core.java.types import NUMERIC, STRING, unboxed
@@ -42,6 +42,18 @@ def fitted_literals(location: Location) -> Iterator[Patch]:
     return iter(patches)
 
 
+def missing_texts(location: Location) -> Iterator[Patch]:
+    """A string with the words that its result lacks at the start or the end."""
+    node, failure = location.node, location.candidate.failure
+    before, found, after = failure.expected.partition(failure.got or "\n")
+    for text, is_first in ((before, True), (after, False)) if found else ():
+        literal = quoted(text, '"')
+        if text and not _writes_in_data(location, literal):
+            yield from location.candidate.attempts(
+                [Mutation(node, extend_expression(node, "+", literal, is_first), "text")]
+            )
+
+
 def missing_prints(location: Location) -> Iterator[Patch]:
     """The expected line, with variables in place of its numbers or of one of its words."""
     expected = location.candidate.failure.expected.strip()
@@ -66,16 +78,16 @@ def missing_prints(location: Location) -> Iterator[Patch]:
 
 
 def _writes_in_data(location: Location, code: str) -> bool:
-    """Whether the code's texts spell out a number or something typed, which only a few cases would let pass."""
-    if not location.context.is_weak or _is_compared(location.node):
+    """Whether the code's texts spell out something typed, or a number that only a few cases vouch for."""
+    if _is_compared(location.node):
         return False
     case = location.context.cases[min(location.candidate.failing)]
-    typed = case.session.typed.split() if isinstance(case, ConsoleCase) else []
+    typed = re.findall(r"\w+", case.session.typed) if isinstance(case, ConsoleCase) else []
     old, new = (
         set(re.findall(r"\w+", _NOT_TEXT.sub(" ", " ".join(word for word in words(each) if word[0] == '"'))))
         for each in (location.node.text if location.type else "", code)
     )
-    return any(word.isdecimal() or word in typed for word in new - old)
+    return any(location.context.is_weak if word.isdecimal() else word in typed for word in new - old)
 
 
 def _is_compared(node: Node) -> bool:
@@ -105,7 +117,9 @@ def _texts(content: str, failure: Result) -> Iterator[str]:
         said = list(dict.fromkeys(re.findall(r"\w+", failure.describe())))
         yield from (f'"{word}"' for word in get_close_matches(content, said, _MOST_WORDS, 0.5))
         yield from (f'"{content.lower()}"', f'"{content.capitalize()}"')
-    yield from (f'"{content} "', f'" {content}"', f'"{content}\\n"', f'"{content.strip()}"')
+    yield from (f'"{content} "', f'" {content}"', f'"{content.strip()}"')
+    if _FORMAT.search(content):
+        yield f'"{content}%n"'
 
 
 def _aligned(part: str, got: str, expected: str, takes_neighbours: bool) -> str:

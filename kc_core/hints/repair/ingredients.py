@@ -142,6 +142,8 @@ class Ingredients:
         yield from ((name, VARIABLE) for name, its_type in variables if unboxed(its_type) is java_type)
         yield from ((own.text, own.rarity) for own in self._own if own.type is java_type and own.names <= visible)
         yield from ((text, OWN) for text in _PLAIN.get(java_type, ()))
+        if java_type and java_type.name in self._unit.typed.classes:
+            yield "null", VARIABLE
         indices = [name for name, _ in scope.variables if name in self._indices]
         if java_type:
             idioms = (idiom for name, its_type in variables for idiom in readings(name, its_type, indices))

@@ -60,7 +60,6 @@ _SIBLINGS = (
     ("floor", "ceil", "round"),
     ("add", "set"),
     ("print", "println"),
-    ("next", "nextLine"),
     ("containsKey", "containsValue"),
     ("keySet", "values"),
     ("MIN_VALUE", "MAX_VALUE"),
@@ -194,7 +193,8 @@ def _in_binary(node: Node, program: Program) -> Iterator[Mutation]:
     yield Mutation(node, _promote(node, right), "drop operand")
     if operator in ("-", "/", "%", "&&", "||") or (operator == "+" and program.type_of(node) is STRING):
         yield Mutation(node, exchange(left, right), "exchange")
-    if operator == "/" and program.type_of(node) is INT:
+    is_cast = node.parent and node.parent.parent and node.parent.parent.kind == "cast_expression"
+    if operator == "/" and program.type_of(node) is INT and not is_cast:
         cast = surround(left, "(double) ", "") if precedence(left) >= UNARY else surround(left, "(double) (", ")")
         yield Mutation(_statement_of(node), surround(right, "", ".0") if is_literal(right) else cast, "cast")
     # Brackets that were meant: a + b / 2 as (a + b) / 2, a && b || c as a && (b || c).
@@ -209,6 +209,8 @@ def _in_call(node: Node) -> Iterator[Mutation]:
     for siblings in _SIBLINGS:
         if name.text in siblings:
             yield from (Mutation(node, (TextEdit(name.span, other),), "sibling") for other in siblings)
+    if name.text == "next":  # never the other way, which would only hide a read too many
+        yield Mutation(node, (TextEdit(name.span, "nextLine"),), "sibling")
     arguments = node["arguments"].named if node.kind == "method_invocation" else []
     for part in ([receiver] if receiver and arguments else []) + arguments:
         yield Mutation(node, _promote(node, part), "unwrap")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from kc_core.hints.repair import conditions, fitted, substitutions
@@ -41,7 +42,10 @@ def _rule_fixes(location: Location) -> Iterator[Patch]:
 
 def _mutations(location: Location) -> Iterator[Patch]:
     candidate = location.candidate
-    return candidate.attempts(mutations_at(location.node, candidate.unit, candidate.program))
+    mutations = mutations_at(location.node, candidate.unit, candidate.program)
+    # `print` for `println` can hide a wrong line in a prompt, so it is tried only where a line is cut short.
+    is_cut_short = bool(candidate.failure.got) and candidate.failure.expected.startswith(candidate.failure.got)
+    return candidate.attempts(each for each in mutations if is_cut_short or each.edits[0].text != "print")
 
 
 def _restructurings(location: Location) -> Iterator[Patch]:
@@ -73,7 +77,7 @@ CONVENTION = Operator("convention", substitutions.conventions)
 NEAR = Operator("near", substitutions.near_replacements)
 FAR = Operator("far", substitutions.far_replacements)
 ADJUST = Operator("adjust", substitutions.adjustments)
-CONCATENATE = Operator("concatenate", substitutions.concatenations)
+CONCATENATE = Operator("concatenate", lambda at: chain(fitted.missing_texts(at), substitutions.concatenations(at)))
 INSERT = Operator("insert", substitutions.insertions)
 REFINE = Operator("refine", conditions.refinements)
 GUARD = Operator("guard", conditions.guards)

@@ -18,6 +18,7 @@ from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.features import Features, descent_features
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.operators import DECLARE
+from kc_core.hints.repair.outputs import output_gap
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surprise, priority
 from kc_core.hints.rules.catalogue import violations_in
@@ -118,7 +119,7 @@ class _Search:
         self._heat = context.guidance.heat(len(context.original.text))
         self._order = count()
         self._seen: set[str] = set()
-        self._cost = math.inf
+        self._rank = True, math.inf, math.inf
         self._offers = 0
         self.queue: list[tuple[float, int, Callable[[], None]]] = []
         self.repair: Repair | None = None
@@ -228,11 +229,12 @@ class _Search:
             return  # a long way round by conditions that nobody writes passes, but teaches nothing
         cost += _BLEMISH * (len(violations_in(fixed.unit)) + unusual)
         best = self.repair
-        if best is None or (not is_small, cost) < (not best.is_small, self._cost):
+        gap = output_gap(context, fixed.program)
+        if (rank := (not is_small, gap, cost)) < self._rank:
             work = best.work if best and best.is_small == is_small else context.budget.spent
-            self.repair, self._cost = Repair(fixed, path, is_small, work), cost
+            self.repair, self._rank = Repair(fixed, path, is_small, work), rank
             if not self._observer.wants_every_fix:
-                context.cost_to_beat = cost
+                context.cost_to_beat = cost + (_BLEMISH if gap else 0)  # a dearer fix may print more exactly
             if is_small:
                 context.budget.leave_at_most(POLISH * (_WHOLE_POLISH if context.original.is_whole else 1))
 

@@ -79,7 +79,10 @@ def adjustments(location: Location) -> Iterator[Patch]:
         if [spelled for _, spelled in parameters_of(method)] == [str(location.type)]
         and (not method.span.contains(node.span) or _is_term(node))
     ]
-    for head, tail in (*_WRAPPERS.get(location.type, ()), *helpers):
+    owner = unit.typed.classes.get(location.type.name) if location.type else None
+    declared = (method for overloads in owner.methods.values() for method in overloads) if owner else ()
+    getters = [("", f".{m.name}()") for m in declared if not m.parameter_types and m.returns is not VOID]
+    for head, tail in (*_WRAPPERS.get(location.type, ()), *helpers, *getters):
         if head or precedence(node) == PRIMARY:
             yield from candidate.attempts([Mutation(node, surround(node, head, tail), "wrapper")])
     if location.type and unboxed(location.type) is INT:
