@@ -112,10 +112,13 @@ class Machine:
             raise OutOfBudget("it builds too long a string")
 
     def spend_on_text(self, length: int) -> None:
-        self.check_length(length)
-        if length > _LONG_TEXT and not self.watched:  # a string that doubles would hit its limit before any watch
-            self.granted, self.fuel = self.granted - self.fuel, 0
-        self.spend(length // CHARACTERS_PER_STEP)
+        if length > _LONG_TEXT:
+            self.check_length(length)
+            if not self.watched:  # a string that doubles would hit its limit before any watch
+                self.granted, self.fuel = self.granted - self.fuel, 0
+        self.fuel -= length // CHARACTERS_PER_STEP
+        if self.fuel < 0:
+            self.overdue()
 
     def spend_on_elements(self, count: int) -> None:
         self.spend(count // ELEMENTS_PER_STEP)

@@ -53,11 +53,11 @@ class CallCase(Case):
         prepared = self._prepared
         if prepared is None:
             return agrees(program.signature, self.example, program.run(self.example.arguments, steps))
-        arguments = prepared.arguments
-        if prepared.copiers:
-            arguments = arguments.copy()
-            for position, copy in prepared.copiers:
-                arguments[position] = copy(arguments[position])
+        if not prepared.copiers:
+            return program.returns(prepared.arguments, prepared.expected, steps)
+        arguments = prepared.arguments.copy()
+        for position, copy in prepared.copiers:
+            arguments[position] = copy(arguments[position])
         return program.returns(arguments, prepared.expected, steps)
 
     def check(self, program: Program, steps: int = DEFAULT_STEPS) -> Result:

@@ -9,8 +9,8 @@ from kc_core.interpreter.classes import ClassTable
 from kc_core.interpreter.compiler.arrays import array_of
 from kc_core.interpreter.compiler.context import Context, known
 from kc_core.interpreter.compiler.library_calls import library_call
-from kc_core.interpreter.compiler.operands import Operand, convert, new_frame
-from kc_core.interpreter.compiler.strings import char_at, string_equals
+from kc_core.interpreter.compiler.operands import Operand, convert, local, new_frame
+from kc_core.interpreter.compiler.strings import char_at, short_substring, string_equals
 from kc_core.interpreter.compiler.variables import dropped_target, enclosing_object, length_of, this
 from kc_core.interpreter.machine import Code, Frame, Machine
 from kc_core.interpreter.program_classes import ProgramClass
@@ -19,7 +19,7 @@ from kc_core.interpreter.values import Lambda
 from kc_core.java.declared import MethodSymbol
 from kc_core.java.syntax import Node
 from kc_core.java.typed import Call
-from kc_core.java.types import STRING
+from kc_core.java.types import INT, STRING
 
 
 def invocation(context: Context, node: Node) -> Operand:
@@ -41,6 +41,9 @@ def invocation(context: Context, node: Node) -> Operand:
         return char_at(receiver, operands[0], node) if operands else length_of(receiver, node)
     if receiver.type is STRING and method.key == "equals(Object)" and isinstance(operands[0].value, str):
         return string_equals(receiver, operands[0].value, node)
+    if receiver.type is STRING and method.key == "substring(int,int)":
+        general = invocation_of(context.classes, method, [local(0, STRING), local(1, INT), local(2, INT)], node)
+        return short_substring(receiver, operands[0], operands[1], general)
     code = invocation_of(context.classes, method, [receiver, *operands], node, is_super)
     return context.generic_result(code, method.returns, java_type, node)
 

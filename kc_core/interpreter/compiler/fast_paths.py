@@ -93,6 +93,14 @@ _BRANCHES: dict[str, Callable[[int, Any, Code, Code | None], Code]] = {
     "==": lambda a, b, yes, no: lambda f: yes(f) if f[a] == b else no and no(f),
     "!=": lambda a, b, yes, no: lambda f: yes(f) if f[a] != b else no and no(f),
 }
+_CONJUNCTIONS: dict[str, Callable[[int, Any, Code], Code]] = {
+    "<": lambda a, b, rest: lambda f: f[a] < b and rest(f),
+    "<=": lambda a, b, rest: lambda f: f[a] <= b and rest(f),
+    ">": lambda a, b, rest: lambda f: f[a] > b and rest(f),
+    ">=": lambda a, b, rest: lambda f: f[a] >= b and rest(f),
+    "==": lambda a, b, rest: lambda f: f[a] == b and rest(f),
+    "!=": lambda a, b, rest: lambda f: f[a] != b and rest(f),
+}
 COMPARISONS = frozenset(_CODE_WITH_CODE)
 
 
@@ -104,6 +112,12 @@ def branch(condition: Operand, then: Code, otherwise: Code | None) -> Code:
     if otherwise is None:
         return lambda f: then(f) if holds(f) else None
     return lambda f: then(f) if holds(f) else otherwise(f)
+
+
+def conjunction(first: Operand, rest: Code) -> Code:
+    """Where `first` is a COMPARISON."""
+    symbol, slot, value = first.value
+    return _CONJUNCTIONS[symbol](slot, value, rest)
 
 
 def comparison(symbol: str, left: Operand, right: Operand) -> Operand:

@@ -6,8 +6,8 @@ import operator
 
 from kc_core.interpreter.callbacks import same_string
 from kc_core.interpreter.compiler.context import Context
-from kc_core.interpreter.compiler.fast_paths import COMPARISONS, calculation, comparison
-from kc_core.interpreter.compiler.operands import INLINE, Operand, convert, mapped, unbox
+from kc_core.interpreter.compiler.fast_paths import COMPARISONS, calculation, comparison, conjunction
+from kc_core.interpreter.compiler.operands import COMPARISON, INLINE, Operand, convert, mapped, unbox
 from kc_core.interpreter.compiler.strings import concatenation
 from kc_core.interpreter.machine import Code, Frame, Machine
 from kc_core.interpreter.signals import UNSET
@@ -37,6 +37,8 @@ def operate(machine: Machine, symbol: str, left: Operand, right: Operand, node: 
     a, b = left.code, right.code
     if symbol in COMPARISONS:
         return comparison(symbol, left, right)
+    if symbol == "&&" and left.slot == COMPARISON:
+        return Operand(conjunction(left, b), BOOLEAN)
     if symbol == "&&":
         return Operand(lambda f: a(f) and b(f), BOOLEAN)
     if symbol == "||":

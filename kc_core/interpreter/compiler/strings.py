@@ -101,3 +101,16 @@ def string_equals(string: Operand, literal: str, node: Node) -> Operand:
         return text == literal
 
     return Operand(equals, BOOLEAN)
+
+
+def short_substring(string: Operand, start: Operand, end: Operand, general: Code) -> Operand:
+    """`general` takes the three values as its frame, and sees to errors and to parts that are empty, whole or long."""
+    string_code, start_code, end_code = string.code, start.code, end.code
+
+    def substring(f: Frame) -> Any:
+        text, first, last = string_code(f), start_code(f), end_code(f)
+        if text is not None and 0 <= first < last <= len(text) <= CHARACTERS_PER_STEP and last - first < len(text):
+            return NewString(text[first:last])
+        return general([text, first, last])
+
+    return Operand(substring, STRING)

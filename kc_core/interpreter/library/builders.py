@@ -121,6 +121,7 @@ def _builder(java_class: str) -> Table:
         **{key: method for parameter in TEXTS for key, method in _writing(parameter).items()},
         **alike(("new()", "new(int)"), with_capacity),
         "new": lambda m, text: Builder("", java_class).append(m, characters(m, text)),
+        "append(char)": lambda m, builder, code: builder.append(m, chr(code)),  # the commonest, so with a call fewer
         "append(CharSequence,int,int)": _append_part,
         "appendCodePoint": lambda m, builder, code: builder.append(m, from_code_point(code)),
         **alike(("delete", "replace"), _splice),
