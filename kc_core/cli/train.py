@@ -22,6 +22,7 @@ from kc_core.parallel import workers
 from kc_core.presentation.export_options import reads_export
 from kc_core.presentation.options import ClusterOption, JobsOption
 from kc_core.presentation.output import check_outside
+from kc_core.problems.phrases import shortened
 from kc_core.terminal import printable
 
 app = typer.Typer()
@@ -169,7 +170,7 @@ def _questions(model: Model, out: Path) -> list[str]:
     if not asked:
         return []
     shown = sorted(sorted(asked, key=lambda row: row[0])[:MOST_QUESTIONS], key=lambda row: row[1].key)
-    lines = [f"  {problem.key}: {example_line(problem, each.example)}  ({each.reason})" for _, problem, each in shown]
+    lines = [f"  {p.key}: {shortened(example_line(p, each.example), 90)}  ({each.reason})" for _, p, each in shown]
     if len(asked) > len(shown):
         lines.append(f"  and {len(asked) - len(shown)} more, which `kc examples list PROBLEM` shows")
     where = f"--model {shlex.quote(str(out))}"

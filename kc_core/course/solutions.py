@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from kc_core.course.build import learn_examples
+from kc_core.course.classes.members import shared_members
 from kc_core.course.corpus import new_key, with_tests
 from kc_core.course.evidence import Evidence
 from kc_core.course.kinds import own_methods
@@ -57,6 +58,8 @@ def _only_for(model: Model, keys: Sequence[str]) -> Model:
 def _problems_in(folder: str, solutions: Sequence[Submission]) -> Iterator[tuple[Problem, list[Unit]]]:
     """A whole program, or else each of the methods that the folder is about."""
     signatures = own_methods(solutions)
+    if len(signatures) > 1 and _share_helpers(solutions, len(signatures)):
+        signatures = []
     groups = [[find_unit(each.code, signature) for each in solutions] for signature in signatures]
     for group in groups or [[whole_unit(each) for each in solutions]]:
         if units := [unit for unit in group if isinstance(unit, Unit) and not unit.is_stub]:
@@ -64,6 +67,12 @@ def _problems_in(folder: str, solutions: Sequence[Submission]) -> Iterator[tuple
             key = signature.name if len(signatures) > 1 and name_points(signature.name) else folder
             fresh = Problem(key, signature, units[0].parameter_names) if signatures else Problem.of_program(key)
             yield replace(fresh, from_reference=True, folder=folder), units
+
+
+def _share_helpers(solutions: Sequence[Submission], outermost: int) -> bool:
+    """Then the methods are the steps of one task, and those that the others call are asked for too."""
+    passing = {each.student: [unit] for each in solutions if isinstance(unit := whole_unit(each), Unit)}
+    return len(passing) > 1 and len(shared_members(passing)) > outermost
 
 
 def _as_known(fresh: Problem, units: Sequence[Unit], known: Problems, keep: bool, taken: set[str]) -> Problem:

@@ -13,7 +13,7 @@ from kc_core.course.console.values import MISSING_FILE
 from kc_core.course.evidence import Compiled
 from kc_core.course.mutants import mutants
 from kc_core.course.oracle import FEWEST_TO_OUTVOTE, Candidate, MajorityOracle
-from kc_core.course.selection import Selection, fault_of, in_turn
+from kc_core.course.selection import Fault, Selection, fault_of, in_turn
 from kc_core.java.syntax import Node
 from kc_core.problems.console.sessions import Console, Session
 from kc_core.problems.console.wording import Wording
@@ -64,7 +64,7 @@ def choose_sessions(
 
     selection: Selection[Session] = Selection(MOST_SESSIONS)
     real = [fault_of(wrong, max(each.candidate.steps for each in agreed)) for wrong in failing]
-    made_up = mutants(mutated, random, MUTANTS)
+    made_up: Sequence[Fault] = mutants(mutated, random, MUTANTS)
     if _has_unknown_conditions(oracle, ordinary, disputed):
         selection.fill(varied(unanimous), FEWEST_SESSIONS // 3)
         selection.expose(real, unanimous or disputed)

@@ -36,7 +36,7 @@ class Answers:
         shares = [count_authors(compared[at] for at in group) / count_authors(compared) for group in majorities]
         # The share of solutions that throw or differ. An input that is merely too large is no sign of a precondition.
         self.trouble = [
-            0.0 if row[0].exhausted or _is_too_large(arguments, row[0]) else 1 - share
+            0.0 if row[0].exhausted or _is_too_large(arguments, row[0]) or _is_too_long(row[0]) else 1 - share
             for arguments, row, share in zip(inputs, outcomes, shares, strict=True)
         ]
         # Those most often in the majority come first.
@@ -60,7 +60,9 @@ class Answers:
         return Candidate(example, CallCase(self.signature, example), steps) if example else None
 
     def _example(self, arguments: Arguments, outcome: Outcome) -> Example | None:
-        if not outcome.returned or _is_extreme(outcome, self.signature) or _is_too_large(arguments, outcome):
+        if not outcome.returned or _is_not_finite(outcome, self.signature):
+            return None
+        if _is_too_large(arguments, outcome) or _is_too_long(outcome):
             return None
         after = (outcome.after or tuple(arguments)) if self._checks_after else None
         printed = outcome.printed if self._checks_printing else None
@@ -109,11 +111,13 @@ def _is_scratch_work(before: Arguments, outcome: Outcome) -> bool:
     return all(new in (old, outcome.result) or (isinstance(old, list) and new == sorted(old)) for old, new in pairs)
 
 
-def _is_extreme(outcome: Outcome, signature: Signature) -> bool:
-    """Answers that are very long or not finite say more of the machine than of the problem."""
+def _is_too_long(outcome: Outcome) -> bool:
     answer: list[Any] = list(leaves([outcome.result, outcome.after or ()]))
-    if len(answer) > 200 or len(outcome.printed) > 400 or any(isinstance(v, str) and len(v) > 200 for v in answer):
-        return True
+    return len(answer) > 200 or len(outcome.printed) > 400 or any(isinstance(v, str) and len(v) > 200 for v in answer)
+
+
+def _is_not_finite(outcome: Outcome, signature: Signature) -> bool:
+    answer = leaves([outcome.result, outcome.after or ()])
     return "String" not in signature.returns and any(value in ("NaN", "Infinity", "-Infinity") for value in answer)
 
 

@@ -23,6 +23,7 @@ from kc_core.problems.examples import Example
 
 MUTATED_SOLUTIONS = 12
 MUTANTS = 360
+SIMPLEST_TRIED, VARIED_TRIED = 100, 250  # on each mutant: many are right after all, and would be run on every input
 WITNESSES = 3  # examples sought for each fault, so that its near relatives fail too
 FEWEST_EXAMPLES = 140
 MOST_EXAMPLES = 300
@@ -97,16 +98,20 @@ class _Choice:
         self._oracle = MajorityOracle(solutions, problem.from_reference, STEPS)
         self._verdicts = verdicts = Verdicts(pool, self._oracle, failing)
         self._failing = [fault_of(wrong, STEPS) for wrong in failing]
-        faults = [*self._failing, *(fault_of(wrong, STEPS) for wrong in verdicts.outvoted), *mutated]
+        real = [*self._failing, *(fault_of(wrong, STEPS) for wrong in verdicts.outvoted)]
+        faults = [*real, *mutated]
         sure = set(verdicts.sure)
         self._varied = list(in_turn(random.sample(verdicts.sure, len(sure)), pool.situation))
         selection = Selection(MOST_EXAMPLES, (call for call in (*pool.earlier, *pool.beyond_int) if call in sure))
         # What a student reads is the first failing example, so each fault gets its simplest, whatever else shows it.
-        simplest = [next(filter(fault, verdicts.sure), None) for fault in faults]
+        tried = {*verdicts.sure[:SIMPLEST_TRIED], *self._varied[:VARIED_TRIED]}
+        on_mutants = [call for call in verdicts.sure if call in tried]
+        simplest = [next(filter(fault, verdicts.sure), None) for fault in real]
+        simplest += [next(filter(fault, on_mutants), None) for fault in mutated]
         selection.fill(filter(None, simplest), MOST_EXAMPLES)
         shown = [fault for fault, call in zip(faults, simplest, strict=True) if call]
         self._unexposed = [fault for fault, call in zip(faults, simplest, strict=True) if not call]
-        selection.expose(shown, self._varied, WITNESSES)
+        selection.expose(shown, self._varied[:VARIED_TRIED], WITNESSES)
         selection.fill(self._varied, max(FEWEST_EXAMPLES, min(MOST_EXAMPLES, len(selection.chosen) * 3 // 2)))
         self.examples = selection.chosen
 
