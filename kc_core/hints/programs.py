@@ -93,7 +93,7 @@ class ProgramAssessor:
         offered: Sequence[Problem] = [problem] if problem else []
         if self._run and choice is not None and not problem:
             problem, offered = self._problems.recognise_program(unit, self.files.folders)
-        suites = [suite_of_tests(unit, self.files.tests, self.files.pairs)] if self._run else []
+        suites = [suite_of_tests(unit, self.files.tests, self.files.pairs, self.files.data)] if self._run else []
         if problem and problem.is_whole and problem.has_examples:
             suites.append(problem.suite_for(unit))
         else:

@@ -9,12 +9,14 @@ from kc_core.problems.case import Source, Suite
 from kc_core.problems.console.sessions import PairCase, Session
 
 
-def suite_of_tests(unit: Unit, tests: Mapping[str, str], pairs: Sequence[Session]) -> Suite:
-    suites = [Suite([PairCase(pair) for pair in pairs if unit.has_main], Source.TESTS)]
+def suite_of_tests(
+    unit: Unit, tests: Mapping[str, str], pairs: Sequence[Session], data: Mapping[str, str] | None = None
+) -> Suite:
+    suites = [Suite([PairCase(pair, data) for pair in pairs if unit.has_main], Source.TESTS)]
     if tests:
         from kc_core.problems.junit import suite_of  # slow to import, and most projects have no tests
 
-        suites.append(suite_of(unit.project, tests))
+        suites.append(suite_of(unit.project, tests, data))
     return joined(suites)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from kc_core.java.survey import survey
@@ -21,6 +21,7 @@ class ProjectFiles:
     tests: Mapping[str, str] = field(default_factory=dict)  # JUnit files and their helpers
     pairs: tuple[Session, ...] = ()  # from `.in` and `.out` files
     folders: tuple[str, ...] = ()  # the names of the folders around it, the nearest first
+    data: Mapping[str, str] = field(default_factory=dict)  # other files that the code names, for tests to read
 
     @staticmethod
     def of_text(text: str) -> ProjectFiles:
@@ -39,7 +40,9 @@ def split_projects(everything: ProjectFiles) -> list[ProjectFiles]:
     for group in groups:
         sources = {name: everything.sources[name] for name in sorted(group)}
         tests = everything.tests if len(groups) == 1 else _tests_of(sources, everything.tests)
-        projects.append(ProjectFiles(sources, tests, everything.pairs * (programs == [group]), everything.folders))
+        projects.append(
+            replace(everything, sources=sources, tests=tests, pairs=everything.pairs * (programs == [group]))
+        )
     return projects
 
 

@@ -165,6 +165,12 @@ class _Reference(_FunctionArgument):
             for member in self.members
         )
 
+    def prefers(self, hierarchy: Hierarchy, parameter: Type) -> bool:
+        target = hierarchy.functional_method(parameter)
+        if target is None or len(self.members) != 1:
+            return False
+        return (target.returns is VOID) == (self.members[0].returns is VOID and self.name != CONSTRUCTOR)
+
     def resolve(self, r: Resolver, function: Function | None, target: Member | None, inference: Inference) -> None:
         if function is None or target is None:
             return

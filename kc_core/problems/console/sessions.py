@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import msgspec
@@ -15,6 +16,7 @@ from kc_core.problems.console import differences
 from kc_core.problems.console.differences import Difference
 from kc_core.problems.console.output import Line, is_word, lines_of, literal_tokens
 from kc_core.problems.console.wording import Expected, Wording
+from kc_core.problems.data_files import KnownFiles
 
 _MOST_EVENTS = 2000  # of a run that prints without end, the start shows what is wrong
 _MOST_REMEMBERED = 256
@@ -124,8 +126,9 @@ class SessionCase(ConsoleCase):
 class PairCase(ConsoleCase):
     """An `.in` and `.out` pair of the assignment's own: all of the text counts, but for its spacing."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, data: Mapping[str, str] | None = None) -> None:
         super().__init__(session)
+        self.world = World(session.typed, KnownFiles(data or session.files))
         self._words = session.printed.split()
 
     def passes(self, program: Program, steps: int = DEFAULT_STEPS) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from kc_core.errors import LimitError
@@ -12,12 +12,13 @@ from kc_core.interpreter.library.expectations import Mismatch
 from kc_core.interpreter.machine import DEFAULT_STEPS, Machine
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.program import Program, compile_unit
-from kc_core.interpreter.stops import Abstained, Endless, Interrupted, Thrown
+from kc_core.interpreter.stops import Endless, Interrupted, Thrown
 from kc_core.interpreter.world import World
 from kc_core.java.project import Project
 from kc_core.java.rejections import Rejected
 from kc_core.java.units import Unit
 from kc_core.problems.case import Case, Result, Source, Suite, Verdict
+from kc_core.problems.data_files import KnownFiles
 from kc_core.problems.junit.annotations import elements_of
 from kc_core.problems.junit.discovery import TestMethod, find_tests
 from kc_core.problems.junit.needs import Lack, find_lack, is_obscure
@@ -54,29 +55,11 @@ def _marks_in(texts: Iterable[str]) -> int:
     return sum(len(_TEST_MARK.findall(text)) for text in texts)
 
 
-class _GivenFiles(Mapping[str, str]):
-    """A test may read a file that nobody thought to give, so a missing one is no FileNotFoundException."""
-
-    def __init__(self, files: Mapping[str, str]) -> None:
-        self._files = files
-
-    def __getitem__(self, name: str) -> str:
-        if name not in self._files:
-            raise Abstained(f"the file {name} is not known")
-        return self._files[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
-
-    def __len__(self) -> int:
-        return len(self._files)
-
-
 class _Tests:
     """What the cases of a suite share."""
 
     def __init__(self, student: Project, texts: Mapping[str, str], files: Mapping[str, str]) -> None:
-        self.worlds = [World(files=_GivenFiles(files), seed=seed) for seed in (0, 1)]
+        self.worlds = [World(files=KnownFiles(files), seed=seed) for seed in (0, 1)]
         self.counts: dict[Key, int] = {}
         self.broken: list[str] = []
         first = Project.parse(texts, uses=student)

@@ -38,7 +38,7 @@ class FiveTest extends WithCart {
     @Test void failsInTearDown() { cart.items().clear(); }
     @Test void failsOneOfAll() { assertAll("all", () -> assertTrue(true), () -> assertNull(cart)); }
     @Test void failsOutright() { fail("not yet"); }
-    @Test void inTime() { assertTimeout(Duration.ofSeconds(9), () -> { cart.at(0); }); assertDoesNotThrow(() -> cart.count()); }
+    @Test void inTime() { assertTimeout(Duration.ofSeconds(9), () -> { cart.at(0); }); assertDoesNotThrow(() -> cart.count()); assertDoesNotThrow(() -> cart.items().sort(null)); assertDoesNotThrow(cart::count); String item = assertDoesNotThrow(() -> cart.at(0)); assertEquals("milk", item); }
     @RepeatedTest(1) void repeated() { assertInstanceOf(List.class, cart.items()); }
     @Disabled @Test void off() { fail(); }
 
