@@ -23,7 +23,8 @@ PIP = ["python", "-m", "pip", "install", "--quiet"]
 UV = "uv>=0.14"
 TESTED_TORCH = "torch==2.13.0"  # the extra takes a range; the tests' thresholds were measured with this one
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"], ["mypy"])
-ON_EACH_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]  # a file's tests share its fixtures
+# A file stays in one process, since its tests share fixtures. tests/conftest.py sets the order.
+ON_EACH_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
 END_TO_END = ["tests/installs", "tests/editors", "tests/browser"]
 
 

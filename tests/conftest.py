@@ -6,6 +6,13 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SLOW_FOLDERS = ("evaluation", "training", "course")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that no core is left waiting for one of them at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
