@@ -210,7 +210,8 @@ def test_a_fault_gets_its_fix_while_other_parts_are_not_written(tmp_path):
     (tmp_path / "CartTest.java").write_text(
         IMPORTS
         + """class CartTest { @Test void a() { Cart.half(2); }
-        @Test void b() { assertEquals(6, Cart.twice(3)); } @Test void c() { assertEquals(0, Cart.twice(0)); } }"""
+        @ParameterizedTest @ValueSource(ints = {3, 0, 7, -1})
+        void b(int n) { assertEquals(2 * n, Cart.twice(n)); } }"""
     )
     said = kc("check", tmp_path).out
     assert "Cart.twice(3) returns 5; expected 6" in said
