@@ -116,7 +116,7 @@ def _no_such_method(r: Resolver, name: Node, receiver: Type) -> None:
 
 
 def _nearest_method(r: Resolver, name: str, receiver: Type) -> str | None:
-    symbol = r.hierarchy.symbol(receiver)
+    symbol = None if r.has_said_enough else r.hierarchy.symbol(receiver)
     return type_names.nearest(
         name, (n for above in (r.hierarchy.lineage(symbol) if symbol else ()) for n in above.methods)
     )

@@ -125,6 +125,8 @@ def _missing_variable(r: Resolver, node: Node, scope: Scope) -> Type:
         return r.error(node, "else-without-if" if name == "else" else "misplaced", name)
     if type_names.may_be_inherited(r, scope, name):
         return r.unsure(node)
+    if r.has_said_enough:
+        return r.error(node, "no-such-variable", name)
     if any(r.hierarchy.members(owner.type, name) for _, owner in enclosing(r, scope)):
         return r.error(node, "method-without-parentheses", name)
     if meant := type_names.nearest(name, [*visible_variables(r, scope), "true", "false", "null"]):
@@ -158,7 +160,8 @@ def qualifier(r: Resolver, node: Node, scope: Scope) -> Type:
     if len(tokens) > 1 and (tokens[-1].text[:1].isupper() or tokens[0].text == "java"):
         return type_names.qualified_type(r, node, found.split("."))
     first = tokens[0]
-    is_slip = type_names.nearest(first.text, visible_variables(r, scope)) and type_names.is_mentioned_once(first)
+    is_slip = not r.has_said_enough and type_names.nearest(first.text, visible_variables(r, scope))
+    is_slip = is_slip and type_names.is_mentioned_once(first)
     if first.text[:1].isupper() and not is_slip:
         return type_names.missing_class(r, first, scope)
     if libraries.in_java_base(first.text.capitalize()) and first.text in ("system", "math", "string", "integer"):

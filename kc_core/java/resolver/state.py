@@ -12,6 +12,8 @@ from kc_core.java.syntax import Node, unwrap
 from kc_core.java.typed import TypedTree, Unknown
 from kc_core.java.types import BOOLEAN, NUMERIC, STRING, UNKNOWN, VOID, Type, constant_fits, unboxed
 
+_MOST_REMARKS = 100
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -35,6 +37,11 @@ class Resolver:
         self.guessed: set[Node] = set()  # expressions whose type arguments may differ from those that javac infers
         self.unresolved_fields: set[VariableSymbol] = set()  # whose initialisers are still to do
         self.has_patterns = self.is_fragment
+
+    @property
+    def has_said_enough(self) -> bool:
+        """Then nothing more is spent on finding what a wrong name may have meant."""
+        return len(self.typed.errors) + len(self.typed.unknown) > _MOST_REMARKS
 
     def expression(self, node: Node, scope: Scope, wanted: Type | None = None) -> Type:
         """`wanted` guides inference and is not checked."""

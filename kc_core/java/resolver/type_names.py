@@ -20,7 +20,7 @@ TYPE_KINDS = frozenset(
 )
 _EVERYDAY_CLASSES = ["String", "System", "Math", "Integer", "Double", "Character", "Boolean", "Object", "Scanner"]
 _EVERYDAY_CLASSES += ["ArrayList", "Arrays", "HashMap", "StringBuilder", "Exception", "Override"]
-_EVERYDAY_KEYWORDS = (*PRIMITIVES, "void", "return", "public", "private")
+_EVERYDAY_KEYWORDS = (*PRIMITIVES, "void", "this", "return", "public", "private")
 _EVERYDAY_PACKAGES = {f"java.{name}" for name in ("util", "io", "math", "text", "time", "time.format", "nio.file")}
 _EVERYDAY_PACKAGES |= {"java.util.function", "java.util.regex", "java.util.stream"}
 # Courses have students write classes of these names, so one may be in a file that is not here.
@@ -203,7 +203,7 @@ def missing_class(r: Resolver, node: Node, scope: Scope) -> Type:
     name = node.text
     if name in KEYWORDS or name == "var":
         return r.error(node, "else-without-if" if name == "else" else "misplaced", name)
-    if scope.body.imports.has_unknown_package or may_be_inherited(r, scope, name):
+    if r.has_said_enough or scope.body.imports.has_unknown_package or may_be_inherited(r, scope, name):
         return r.unsure(node)
     has_arguments = node.parent is not None and node.parent.kind == "generic_type"
     for package in libraries.packages_with(name):
