@@ -160,8 +160,8 @@ def qualifier(r: Resolver, node: Node, scope: Scope) -> Type:
     if len(tokens) > 1 and (tokens[-1].text[:1].isupper() or tokens[0].text == "java"):
         return type_names.qualified_type(r, node, found.split("."))
     first = tokens[0]
-    is_slip = not r.has_said_enough and type_names.nearest(first.text, visible_variables(r, scope))
-    is_slip = is_slip and type_names.is_mentioned_once(first)
+    near = None if r.has_said_enough else type_names.nearest(first.text, visible_variables(r, scope))
+    is_slip = near and type_names.is_mentioned_once(first)
     if first.text[:1].isupper() and not is_slip:
         return type_names.missing_class(r, first, scope)
     if libraries.in_java_base(first.text.capitalize()) and first.text in ("system", "math", "string", "integer"):
