@@ -12,7 +12,7 @@ from typing import BinaryIO
 def main() -> None:
     parser = argparse.ArgumentParser(prog="kc-lsp", description="Hints for Java homework, as a language server.")
     parser.add_argument(
-        "--model", type=Path, help="a model folder (default: settings, then .kc/, then the shipped one)"
+        "--model", type=Path, help="a model folder (default: .kc/, then settings, then the shipped one)"
     )
     parser.add_argument("--no-run", action="store_true", help="use the learned models alone, and run no code")
     parser.add_argument("--stdio", action="store_true", help="talk over standard input and output, as is the default")

@@ -1,4 +1,4 @@
-"""What a student can tell the server: dismiss a hint, bring hints back, say which problem a method solves."""
+"""What a student can tell the server: dismiss or restore a hint, show a run, say which problem the code solves."""
 
 from collections.abc import Callable
 
@@ -15,19 +15,25 @@ DISMISS_HINT = "kc.dismissHint"
 RESTORE_HINTS = "kc.restoreHints"
 CHOOSE_PROBLEM = "kc.chooseProblem"
 SET_PROBLEM = "kc.setProblem"
+SHOW_TRACE = "kc.showTrace"
 
 _NO_PROBLEM = "None of these"
 _AUTOMATIC = "Work it out for me"
 
 
 def dismiss_command(checked: Checked, hint: Hint) -> types.Command:
-    return types.Command("Dismiss this hint", DISMISS_HINT, arguments=[checked.uri, hint.key])
+    return types.Command("Dismiss this hint", DISMISS_HINT, arguments=[checked.uri, checked.key_of(hint)])
 
 
 def restore_command(checked: Checked, method: MethodReport) -> types.Command | None:
-    keys = [hint.key for hint in method.hints if hint.key in checked.decisions.dismissed]
+    keys = sorted({key for hint in method.hints for key in checked.dismissals_of(hint)})
     title = f"Show {len(keys)} dismissed hint{'s' * (len(keys) > 1)}"
     return types.Command(title, RESTORE_HINTS, arguments=[checked.uri, *keys]) if keys else None
+
+
+def trace_command(checked: Checked) -> types.Command:
+    title = "Hide the run" if checked.traces else "Show the failing run, line by line"
+    return types.Command(title, SHOW_TRACE, arguments=[checked.uri, not checked.traces])
 
 
 def choose_problem_command(checked: Checked, method: MethodReport, title: str) -> types.Command | None:
@@ -48,6 +54,12 @@ def _restore_hints(ls: KcServer, uri: str, *keys: str) -> None:
     document = _document(ls, uri)
     document.decisions.dismissed -= set(keys) or document.decisions.dismissed
     ls.apply_decisions(document)
+
+
+def _show_trace(ls: KcServer, uri: str, is_shown: bool) -> None:
+    document = _document(ls, uri)
+    document.shows_trace = is_shown
+    ls.scheduler.request(document)
 
 
 async def _set_problem(ls: KcServer, uri: str, method: str, key: str | None) -> None:
@@ -105,4 +117,5 @@ HANDLERS: dict[str, Callable[..., object]] = {
     RESTORE_HINTS: _restore_hints,
     CHOOSE_PROBLEM: _choose_problem,
     SET_PROBLEM: _set_problem,
+    SHOW_TRACE: _show_trace,
 }

@@ -1,8 +1,8 @@
-"""Hints as diagnostics, and their count for a status bar."""
+"""Hints and notes as diagnostics, and the file's state for a status bar."""
 
 from lsprotocol import types
 
-from kc_core.hints.results import Basis, Hint
+from kc_core.hints.results import Basis, Hint, State
 from kc_core.model.folder import shipped_folder
 from kc_lsp.documents import Checked
 
@@ -10,9 +10,12 @@ SOURCE = "kc"
 
 
 def diagnostics(checked: Checked) -> types.PublishDiagnosticsParams:
-    return types.PublishDiagnosticsParams(
-        checked.uri, [diagnostic(checked, hint) for hint in checked.hints], checked.version
-    )
+    notes = [
+        types.Diagnostic(checked.ranges.range(note.span), note.message, types.DiagnosticSeverity.Hint, source=SOURCE)
+        for note in checked.analysis.notes
+    ]
+    hints = [diagnostic(checked, hint) for hint in checked.hints]
+    return types.PublishDiagnosticsParams(checked.uri, hints + notes, checked.version)
 
 
 def diagnostic(checked: Checked, hint: Hint) -> types.Diagnostic:
@@ -28,7 +31,7 @@ def diagnostic(checked: Checked, hint: Hint) -> types.Diagnostic:
         severity=types.DiagnosticSeverity.Information if unsure else types.DiagnosticSeverity.Warning,
         source=SOURCE,
         related_information=related or None,
-        data={"key": hint.key, "basis": hint.basis.value, "kc": hint.kc.name, "pattern": hint.pattern},
+        data={"key": checked.key_of(hint), "basis": hint.basis.value, "kc": hint.kc.name, "pattern": hint.pattern},
     )
 
 
@@ -39,4 +42,6 @@ def status(checked: Checked) -> dict[str, object]:
     folder = checked.loaded.folder
     model = "the built-in model" if folder == shipped_folder() else f"the model in {folder}"
     detail = f"Hints come from {model}, and go as far as the {checked.loaded.depth}."
-    return {"uri": checked.uri, "hints": len(checked.hints), "detail": detail}
+    states = {method.state for method in checked.analysis.methods}
+    verdict = "does not compile" if checked.analysis.errors else "fails" if State.FAILS in states else None
+    return {"uri": checked.uri, "hints": len(checked.hints), "verdict": verdict, "detail": detail}

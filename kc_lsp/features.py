@@ -8,6 +8,7 @@ from lsprotocol import types
 from kc_lsp import actions, commands
 from kc_lsp.documents import Checked
 from kc_lsp.hover import hover
+from kc_lsp.inlays import inlay_hints
 from kc_lsp.lenses import lenses
 from kc_lsp.server import KcServer
 from kc_lsp.settings import section_of
@@ -29,6 +30,7 @@ def build_server(model: Path | None, run: bool) -> KcServer:
         types.TEXT_DOCUMENT_DID_CLOSE: _close,
         types.TEXT_DOCUMENT_HOVER: _hover,
         types.TEXT_DOCUMENT_CODE_LENS: _lenses,
+        types.TEXT_DOCUMENT_INLAY_HINT: _inlay_hints,
     }
     for method, handler in handlers.items():
         server.feature(method)(handler)
@@ -91,8 +93,15 @@ async def _lenses(ls: KcServer, params: types.CodeLensParams) -> list[types.Code
 
 async def _actions(ls: KcServer, params: types.CodeActionParams) -> list[types.CodeAction]:
     checked = await _current(ls, params.text_document, PATIENCE_SECONDS)
-    versioned = bool(ls.supports("workspace.workspace_edit.document_changes"))
-    return actions.code_actions(checked, params, versioned) if checked else []
+    versions = {each.path: (each.uri, each.version) for each in ls.documents.values()}
+    is_versioned = ls.supports("workspace.workspace_edit.document_changes")
+    return actions.code_actions(checked, params, versions if is_versioned else None) if checked else []
+
+
+async def _inlay_hints(ls: KcServer, params: types.InlayHintParams) -> list[types.InlayHint]:
+    await _current(ls, params.text_document, None)
+    document = ls.documents.get(params.text_document.uri)
+    return inlay_hints(document, ls.documents.values()) if document else []
 
 
 async def _current(ls: KcServer, named: types.TextDocumentIdentifier, patience: float | None) -> Checked | None:

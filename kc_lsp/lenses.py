@@ -19,9 +19,11 @@ def lenses(checked: Checked) -> list[types.CodeLens]:
         found.append(types.CodeLens(place, choose or types.Command(title, "")))
         if restore := commands.restore_command(checked, method):
             found.append(types.CodeLens(place, restore))
+        if any(hint.example and not checked.dismissals_of(hint) for hint in method.hints):
+            found.append(types.CodeLens(place, commands.trace_command(checked)))
     return found
 
 
 def state_line(checked: Checked, method: MethodReport) -> str:
-    shown = sum(hint.key not in checked.decisions.dismissed for hint in method.hints)
+    shown = sum(not checked.dismissals_of(hint) for hint in method.hints)
     return f"{method.summary} · {shown} hint{'s' * (shown > 1)}" if shown else method.summary

@@ -33,10 +33,12 @@ def find_model(option: Path | None, setting: str, file: Path | None, workspace: 
     near = file.parent if file else workspace
     if option:
         folder = option.absolute()
+    elif near and (of_course := course_folder(near)):
+        folder = of_course  # a setting may be left over from another course
     elif setting:
         folder = (workspace or near or Path.cwd()) / os.path.expanduser(setting)  # noqa: PTH111 (Path's can raise)
     else:
-        folder = (course_folder(near) if near else None) or shipped_folder()
+        folder = shipped_folder()
     return ModelSource(folder, _stamp(folder))
 
 

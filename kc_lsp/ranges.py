@@ -15,11 +15,16 @@ class Ranges:
 
     def __init__(self, text: str, encoding: str) -> None:
         self.text = text
+        self._encoding = encoding
         self._codec, self._unit = _CODECS[encoding]
 
     @cached_property
     def _lines(self) -> Lines:
         return Lines(self.text)
+
+    def of(self, text: str) -> "Ranges":
+        """For another file in the same editor."""
+        return Ranges(text, self._encoding)
 
     def range(self, span: Span) -> types.Range:
         return types.Range(self._position(span.start), self._position(span.end))

@@ -30,6 +30,13 @@ class Scheduler:
         else:
             self._start(document)
 
+    def request_later(self, document: Document) -> None:
+        """For a document that was not touched itself: it is checked after all those that were."""
+        if document.checked:
+            document.outdate()
+            self._due.insert(0, document)
+            self._wake()
+
     def hurry(self, document: Document) -> None:
         """End the document's delay, if it has one."""
         if timer := self._timers.pop(document, None):
@@ -51,6 +58,9 @@ class Scheduler:
             self._running = None
             self._interrupt.set()
         self._due.append(document)
+        self._wake()
+
+    def _wake(self) -> None:
         if not self._worker or self._worker.done():
             self._worker = asyncio.create_task(self._work())
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from threading import Event
@@ -16,19 +15,19 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
-from kc_core.errors import KcError, LimitError
-from kc_core.hints.hinter import Abandoned
 from kc_core.hints.results import State
+from kc_core.problems.folders import absolute, stamps
+from kc_lsp.checks import Request, check
 from kc_lsp.decisions import Decisions, load_decisions, save_decisions
 from kc_lsp.diagnostics import diagnostics, status
 from kc_lsp.documents import Checked, Document
 from kc_lsp.markup import without_links
-from kc_lsp.models import ModelSource, find_model, load
+from kc_lsp.models import ModelSource, find_model
 from kc_lsp.ranges import Ranges
 from kc_lsp.scheduler import Scheduler
 from kc_lsp.settings import SECTION, Settings, read_settings
 
-MODEL_POLL_SECONDS = 1  # not every editor can watch files, least of all outside its workspace
+POLL_SECONDS = 1  # not every editor can watch files, least of all outside its workspace
 SETTINGS_PATIENCE_SECONDS = 2
 
 logger = logging.getLogger(__name__)
@@ -61,8 +60,9 @@ class KcServer(LanguageServer):
         self._model_option = model
         self._run = run
         self._analysis_thread = ThreadPoolExecutor(1)
+        self._had_traces = False
         self._told: set[str] = set()
-        self._model_watcher: asyncio.Task[None] | None = None
+        self._disk_watcher: asyncio.Task[None] | None = None
 
     def open(self, item: types.TextDocumentItem) -> None:
         self._forget(item.uri)
@@ -70,10 +70,13 @@ class KcServer(LanguageServer):
         document = Document(item.uri, path, item.text, item.version, load_decisions(path) if path else Decisions())
         self.documents[item.uri] = document
         self.scheduler.request(document)
-        self._model_watcher = self._model_watcher or asyncio.create_task(self._watch_models())
+        self._disk_watcher = self._disk_watcher or asyncio.create_task(self._watch_disk())
 
     def close(self, uri: str) -> None:
+        neighbours = self._neighbours(self.documents[uri]) if uri in self.documents else []
         self._forget(uri)
+        for other in neighbours:  # what was not saved is gone
+            self.scheduler.request_later(other)
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def reconsider_settings(self) -> None:
@@ -84,7 +87,10 @@ class KcServer(LanguageServer):
     def apply_decisions(self, document: Document) -> None:
         if document.path:
             save_decisions(document.path, document.decisions)
+        neighbours = self._neighbours(document)
         self.scheduler.request(document)
+        for other in neighbours:
+            self.scheduler.request_later(other)
 
     def supports(self, capability: str) -> Any:
         """The editor's value for a dotted capability, or None."""
@@ -116,33 +122,40 @@ class KcServer(LanguageServer):
         document.source = source = self._find_model(document, settings)
         ranges = Ranges(document.text, self.workspace.position_encoding or "utf-16")
         blank = Checked(document.uri, document.version, ranges, deepcopy(document.decisions))
-        checked = await asyncio.get_running_loop().run_in_executor(
-            self._analysis_thread, self._analyse, blank, source, settings, interrupt
-        )
+        texts = {each.path: each.text for each in self.documents.values() if each.path}
+        request = Request(blank, document.path, texts, source, settings.depth, self._run, document.shows_trace)
+        loop = asyncio.get_running_loop()
+        checked = await loop.run_in_executor(self._analysis_thread, check, request, interrupt.is_set)
         if not interrupt.is_set():
             document.settle(checked)
+            self._forget_outdated_dismissals(document, checked)
             self._publish(document, checked, settings)
+            for other in self._neighbours(document):
+                seen = other.checked.project.texts if other.checked and other.checked.project else {}
+                if document.path and seen.get(document.path) != document.text:
+                    self.scheduler.request_later(other)
 
-    def _analyse(self, blank: Checked, source: ModelSource, settings: Settings, interrupt: Event) -> Checked:
-        """Runs in the analysis thread, so it touches no document."""
-        try:
-            loaded = load(source, settings.depth, self._run)
-            analysis = loaded.hinter.analyse(blank.ranges.text, blank.decisions.problems, interrupt.is_set)
-            return replace(blank, analysis=analysis, loaded=loaded)
-        except Abandoned:
-            return blank
-        except LimitError as error:
-            return replace(blank, trouble=f"This file was skipped: {error}.")
-        except KcError as error:
-            return replace(blank, trouble=f"No hints can be given: {error}.")
-        except Exception:
-            logger.exception("Could not check %s", blank.uri)
-            return replace(blank, trouble="A fault in kc-lsp, not in your code, stopped the hints. Its log has more.")
+    def _neighbours(self, document: Document) -> list[Document]:
+        """The other open files whose project holds this one, or that this one's project holds."""
+
+        def holds(one: Document, other: Document) -> bool:
+            return bool(one.checked and one.checked.project and other.path in one.checked.project.texts)
+
+        others = (other for other in self.documents.values() if other is not document)
+        return [other for other in others if holds(other, document) or holds(document, other)]
+
+    def _forget_outdated_dismissals(self, document: Document, checked: Checked) -> None:
+        """Only once the file has been checked in full: a half-typed line hides hints that will be back."""
+        if not checked.loaded or any(method.state is State.INCOMPLETE for method in checked.analysis.methods):
+            return
+        current = {key for hint in checked.analysis.hints for key in checked.dismissals_of(hint)}
+        if outdated := checked.decisions.dismissed - current:
+            document.decisions.dismissed -= outdated
+            if document.path:
+                save_decisions(document.path, document.decisions)
 
     def _publish(self, document: Document, checked: Checked, settings: Settings) -> None:
-        skipped = [
-            f"The method {m.name} was {m.summary}." for m in checked.analysis.methods if m.state is State.SKIPPED
-        ]
+        skipped = [f"{m.name} was {m.summary}." for m in checked.analysis.methods if m.state is State.SKIPPED]
         for message in filter(None, [*settings.complaints, checked.trouble, *skipped[:1]]):
             self.tell_once(message)
         before, document.published = document.published, diagnostics(checked)
@@ -151,6 +164,9 @@ class KcServer(LanguageServer):
         # After an edit, editors ask for lenses by themselves.
         if before and before.version == checked.version and self.supports("workspace.code_lens.refresh_support"):
             self.workspace_code_lens_refresh(None)
+        if (checked.traces or self._had_traces) and self.supports("workspace.inlay_hint.refresh_support"):
+            self.workspace_inlay_hint_refresh(None)
+        self._had_traces = any(each.checked and each.checked.traces for each in self.documents.values())
         if self.supports("experimental.kcStatus"):
             self.protocol.notify("kc/status", status(checked))
 
@@ -172,18 +188,20 @@ class KcServer(LanguageServer):
             folders = [folder for folder in document.path.parents if folder in folders]
         return find_model(self._model_option, settings.model, document.path, next(iter(folders), None))
 
-    async def _watch_models(self) -> None:
+    async def _watch_disk(self) -> None:
         """A changed model is taken up once two looks agree, so that one still being copied raises no alarm."""
         earlier: dict[Document, ModelSource] = {}
         while True:
-            await asyncio.sleep(MODEL_POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             now = {d: self._find_model(d, d.settings) for d in self.documents.values() if d.settings and d.checked}
             for document, source in now.items():
                 if source != document.source and source == earlier.get(document):
                     self.scheduler.request(document)
+                elif document.checked and stamps(document.checked.stamps) != document.checked.stamps:
+                    self.scheduler.request_later(document)
             earlier = now
 
 
 def _path_of(uri: str) -> Path | None:
     path = to_fs_path(uri)
-    return Path(path) if path else None
+    return absolute(Path(path)) if path else None

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
@@ -22,6 +24,8 @@ _NAMED_FOLDERS = 2
 _TEST_FOLDERS = ("test", "tests")
 _OUTPUT_SUFFIXES = (".out", ".ans", ".expected")
 
+Stamps = dict[Path, tuple[int, int]]
+
 
 @dataclass(frozen=True, eq=False)
 class FoundProject:
@@ -30,6 +34,15 @@ class FoundProject:
 
     def name_of(self, file: Path) -> str:
         return absolute(file).relative_to(self.root).as_posix()
+
+    @cached_property
+    def texts(self) -> dict[Path, str]:
+        return {self.root / name: text for name, text in {**self.files.sources, **self.files.tests}.items()}
+
+    @property
+    def paths(self) -> set[Path]:
+        """Its files, and the folders in which a new one would show."""
+        return {self.root, *self.texts, *(path.parent for path in self.texts)}
 
 
 class ProjectFinder:
@@ -95,6 +108,16 @@ class ProjectFinder:
 
 def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 (resolve would follow links out of the project)
+
+
+def stamps(paths: Iterable[Path]) -> Stamps:
+    """These differ once any of the files has been saved, made or removed."""
+    found = {}
+    for path in paths:
+        with contextlib.suppress(OSError, ValueError):
+            status = path.stat()
+            found[path] = status.st_mtime_ns, status.st_size
+    return found
 
 
 def java_files(folder: Path, deep: bool = True) -> Iterator[Path]:

@@ -23,7 +23,7 @@ def main():
             expect(window.lenses).to_have_count(2)
             window.page.keyboard.press("Control+B")
             expect(window.page.locator(".part.sidebar")).to_be_hidden()
-            expect(window.hover_over_hint()).to_contain_text("A pattern to try")
+            expect(window.hover_over_hint()).to_contain_text("Suggested pattern")
             window.page.screenshot(path=PICTURE, animations="disabled")
     print(f"Wrote {PICTURE}")
 

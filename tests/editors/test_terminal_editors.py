@@ -9,9 +9,16 @@ from pathlib import Path
 from kc_core.hints.hinter import Hinter
 from kc_core.hints.results import State
 from kc_core.model.folder import load_model
+from tests.lsp.homework import OFF_BY_ONE
 
 PATIENCE_SECONDS = 90
 EXAMPLE = "returns 19; expected 20"
+
+
+def about_the_kc():
+    """How the hover begins to explain the hint's KC."""
+    [hint] = Hinter(load_model()).analyse(OFF_BY_ONE).hints
+    return " ".join(hint.kc.description.split()[:3])
 
 
 def assert_fixed(homework):
@@ -51,7 +58,7 @@ def test_neovim(tmp_path, homework, environment, documented):
     )
     assert re.search("marked: (.+)", printed)[1] in "total >= 10 && total < 19"
     assert EXAMPLE in printed
-    assert "A pattern to try" in printed
+    assert about_the_kc() in printed
     assert_fixed(homework)
 
 
@@ -61,8 +68,8 @@ def test_helix(tmp_path, homework, environment, documented):
     with terminal(tmp_path, environment | {"XDG_CONFIG_HOME": str(tmp_path)}, "hx", homework) as press:
         press(until="● 1")
         press("]d", until=EXAMPLE)
-        press("Space", "k", until="A pattern to try")
-        press("Escape", gone="A pattern to try")
+        press("Space", "k", until=about_the_kc())
+        press("Escape", gone=about_the_kc())
         press("Space", "a", until="Dismiss this hint")
         press("Enter", until="[+]", gone="● 1")
         press(":write", "Enter", until="written")

@@ -14,12 +14,12 @@ def test_a_student_reads_dismisses_and_fixes_a_hint(tmp_path, homework, environm
         expect(window.status).to_contain_text("1 hint")
         hover = window.hover_over_hint()
         expect(hover).to_contain_text("returns 19; expected 20")
-        expect(hover).to_contain_text("A pattern to try")
+        expect(hover).to_contain_text("Suggested pattern")
 
         window.lenses.get_by_text("sortaSum").click()
         window.pick("None of these")
         expect(window.squiggles).to_have_count(0)
-        window.lenses.locator("a").click()
+        window.lenses.locator("a").first.click()
         window.pick("Work it out for me")
         expect(window.squiggles).to_have_count(1)
 
@@ -29,7 +29,7 @@ def test_a_student_reads_dismisses_and_fixes_a_hint(tmp_path, homework, environm
         window.run_from_status_bar("Show Log")
         expect(window.page.locator(".output-view")).to_contain_text("Server process exited")
         window.page.keyboard.press("Control+J")
-        expect(window.status).to_contain_text("no hints")
+        expect(window.status).to_contain_text("KC: fails")
         window.run_from_status_bar("Show Dismissed Hints Again")
         expect(window.squiggles).to_have_count(1)
 

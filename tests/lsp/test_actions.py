@@ -1,5 +1,7 @@
 """Quick fixes, lenses and the commands behind them."""
 
+import zlib
+
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -52,7 +54,7 @@ async def test_each_method_has_a_lens_with_its_state(editor):
     assert "passes" in known.command.title
     assert "not a known problem" in unknown.command.title.lower()
     file.type(java_file(OFF_BY_ONE))
-    [failing] = await file.lens_titles()
+    failing, _ = await file.lens_titles()
     assert "1 hint" in failing
     await file.published()
 
@@ -69,6 +71,29 @@ async def test_a_dismissed_hint_stays_away_while_other_code_changes_and_can_come
     assert restore.title == "Show 1 dismissed hint"
     await editor.execute(restore)
     assert len(await file.published()) == 1
+
+
+async def test_a_dismissal_hides_one_place_until_its_code_changes(editor):
+    twice = IDENTITY.replace("return", 'if (answer == "yes") IO.println(1);\n        return')
+    file = await editor.open(java_file(twice))
+    await editor.execute("kc.dismissHint", file.uri, file.diagnostics[0].data["key"])
+    assert [found.range.start.line for found in await file.published()] == [3]
+    assert len(await file.edit(file.text.replace("println(1)", "println(2)"))) == 2
+    assert len(await file.edit(java_file(twice))) == 2
+
+
+async def test_the_status_still_says_that_the_code_fails(editor):
+    file = await editor.open(java_file(OFF_BY_ONE))
+    await editor.execute("kc.dismissHint", file.uri, file.diagnostics[0].data["key"])
+    await file.published()
+    await file.lenses()
+    assert (editor.statuses[file.uri].hints, editor.statuses[file.uri].verdict) == (0, "fails")
+
+
+async def test_a_dismissal_as_the_first_release_saved_it_holds(editor):
+    file = await editor.open(java_file(IDENTITY))
+    await editor.execute("kc.dismissHint", file.uri, f"""{zlib.crc32(b'rule saysYes answer == "yes"'):08x}""")
+    assert await file.published() == []
 
 
 async def test_a_student_says_which_problem_a_renamed_method_solves(editor):

@@ -23,18 +23,14 @@ def kc_named(name):
     return next(kc for kc in load_model().kcs if kc.name == name)
 
 
-async def test_a_hint_shows_its_kc_example_pattern_and_a_worked_example_from_elsewhere(editor):
+async def test_a_hint_explains_its_kc_and_repeats_nothing_of_its_message(editor):
     file = await editor.open(java_file(OFF_BY_ONE))
     [found] = file.diagnostics
     hover = await file.hover(found.range.start)
     kc = kc_named(found.data["kc"])
-    words, (pattern, *worked) = rendered(hover)
     assert hover.range == found.range
-    assert kc.name in words
-    assert kc.description in words
-    assert "returns 19; expected 20" in words
-    assert pattern == found.data["pattern"]
-    assert worked == [other.code.strip() for other in kc.examples if other.problem != "sortaSum"][:1]
+    assert rendered(hover) == (f"{kc.name}: {kc.description}", [])
+    assert "returns 19; expected 20" in found.message
 
 
 async def test_working_code_names_its_kc(editor):

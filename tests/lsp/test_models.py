@@ -100,7 +100,6 @@ async def test_a_missing_model_is_named_and_its_name_makes_no_link(editor):
 async def test_each_workspace_folder_has_its_own_model_and_settings(tmp_path):
     first, second, third = (tmp_path / name for name in ("cs 1", "cs 10", "added later"))
     copy_model(first / ".kc", Depth.PLACE)
-    copy_model(third / ".kc", Depth.PLACE)
     copy_model(third / "models" / "new", Depth.PATTERN)
     async with start(tmp_path, folders=[first, second]) as editor:
         assert await depth_shown(await open_in(editor, first)) == Depth.PLACE
@@ -111,6 +110,13 @@ async def test_each_workspace_folder_has_its_own_model_and_settings(tmp_path):
         file = await open_in(editor, third)
         editor.configure(file, model="models/new")
         assert await depth_shown(file) == Depth.PATTERN
+
+
+async def test_the_courses_model_comes_before_a_setting(editor, tmp_path):
+    copy_model(tmp_path / "course" / ".kc", Depth.PLACE)
+    file = await open_in(editor, tmp_path / "course")
+    editor.configure(file, model=str(copy_model(tmp_path / "last year", Depth.FIX)))
+    assert await depth_shown(file) == Depth.PLACE
 
 
 async def test_the_command_line_comes_before_settings(tmp_path):

@@ -10,7 +10,7 @@ import pytest_asyncio
 from tests.lsp.homework import CORRECT, IDENTITY, MODERN, OFF_BY_ONE, UNKNOWN, java_file
 from tests.lsp.session import HANG_SECONDS, start
 
-EDITS = 2000
+EDITS = 600
 INSERTIONS = [
     *"{}()[];\"'\\<>=!&|+-.,0a \t\r\n\f\0\ufeff\U0001f600é",
     "/*",

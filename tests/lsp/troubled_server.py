@@ -6,10 +6,11 @@ import time
 from kc_core.hints.hinter import Abandoned, Hinter
 from kc_lsp.__main__ import main
 
-analyse = Hinter.analyse
+analyse = Hinter.analyse_file
 
 
-def troubled(hinter, text, choices, interrupted):
+def troubled(hinter, files, name, choices, interrupted):
+    text = files.sources[name]
     if "// chatter" in text:
         print("Content-Length: 3\r\n\r\nPython", flush=True)
         os.write(1, b"Content-Length: 3\r\n\r\nnative")
@@ -20,9 +21,9 @@ def troubled(hinter, text, choices, interrupted):
             time.sleep(0.005)
         if "// stall" in text:
             raise Abandoned
-    return analyse(hinter, text, choices)
+    return analyse(hinter, files, name, choices)
 
 
 if __name__ == "__main__":
-    Hinter.analyse = troubled
+    Hinter.analyse_file = troubled
     main()

@@ -101,6 +101,32 @@ UNTIL_THE_END = """
         }
         System.out.println(odd);
 """
+TANK = """public class Tank {
+    private int litres;
+    public void fill(int more) {
+        litres = Math.min(50, litres + more);
+    }
+    public int level() {
+        return litres;
+    }
+}
+"""
+CAR = """public class Car {
+    private final Tank tank = new Tank();
+    public int refuel(int litres) {
+        tank.fill(litres);
+        return tank.level();
+    }
+}
+"""
+CAR_TEST = """import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assertions.*;
+class CarTest {
+    @Test void fills() { assertEquals(20, new Car().refuel(20)); }
+    @Test void fillsTwice() { Car car = new Car(); car.refuel(20); assertEquals(25, car.refuel(5)); }
+    @Test void overflows() { assertEquals(50, new Car().refuel(80)); }
+}
+"""
 
 
 def whole(body):

@@ -1,35 +1,9 @@
 import pytest
 
 from tests.commands import kc, succeeds
-from tests.programs.course import GATE, RAINFALL, checked, program, write
+from tests.programs.course import CAR, CAR_TEST, GATE, RAINFALL, TANK, checked, program, write
 
 WRONG = RAINFALL.replace("(double) total", "total")
-TANK = """public class Tank {
-    private int litres;
-    public void fill(int more) {
-        litres = Math.min(50, litres + more);
-    }
-    public int level() {
-        return litres;
-    }
-}
-"""
-CAR = """public class Car {
-    private final Tank tank = new Tank();
-    public int refuel(int litres) {
-        tank.fill(litres);
-        return tank.level();
-    }
-}
-"""
-CAR_TEST = """import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.*;
-class CarTest {
-    @Test void fills() { assertEquals(20, new Car().refuel(20)); }
-    @Test void fillsTwice() { Car car = new Car(); car.refuel(20); assertEquals(25, car.refuel(5)); }
-    @Test void overflows() { assertEquals(50, new Car().refuel(80)); }
-}
-"""
 
 
 @pytest.fixture(scope="module")

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from kc_core.cli.checking.files import CheckedFile
-from kc_core.problems.folders import java_files
+from kc_core.problems.folders import Stamps, java_files, stamps
 
 POLL_SECONDS = 0.15  # polling works on network drives and in containers, where change events often do not come
-
-Stamps = dict[Path, tuple[int, int]]
 
 
 def watch(paths: Sequence[Path], check: Callable[[], Sequence[CheckedFile]]) -> None:
@@ -20,8 +17,7 @@ def watch(paths: Sequence[Path], check: Callable[[], Sequence[CheckedFile]]) -> 
     neighbours: set[Path] = set()
     while True:
         before = _stamps(paths, neighbours)
-        projects = [file.project for file in check() if file.project]
-        neighbours = {each.root / name for each in projects for name in ("", *each.files.sources, *each.files.tests)}
+        neighbours = {path for file in check() if file.project for path in file.project.paths}
         seen = _stamps(paths, neighbours) | before  # a save during the check must not be missed
         while (now := _stamps(paths, neighbours)) == seen:
             time.sleep(POLL_SECONDS)
@@ -31,9 +27,4 @@ def watch(paths: Sequence[Path], check: Callable[[], Sequence[CheckedFile]]) -> 
 
 
 def _stamps(paths: Sequence[Path], neighbours: Iterable[Path]) -> Stamps:
-    stamps = {}
-    for path in [*paths, *(file for given in paths for file in java_files(given)), *neighbours]:
-        with contextlib.suppress(OSError):
-            status = path.stat()
-            stamps[path] = status.st_mtime_ns, status.st_size
-    return stamps
+    return stamps([*paths, *(file for given in paths for file in java_files(given)), *neighbours])

@@ -6,6 +6,7 @@ import { State } from "vscode-languageclient/node";
 export interface FileStatus {
   uri: string;
   hints: number | null; // null when the file could not be checked
+  verdict?: string | null; // "fails" or "does not compile", whatever has been dismissed
   detail: string;
 }
 
@@ -61,6 +62,9 @@ export class StatusItem implements vscode.Disposable {
     }
     if (file.hints === null) {
       return ["$(warning) KC: not checked", file.detail];
+    }
+    if (!file.hints && file.verdict) {
+      return [`$(warning) KC: ${file.verdict}`, file.detail];
     }
     return [`$(lightbulb) KC: ${file.hints || "no"} hint${file.hints === 1 ? "" : "s"}`, file.detail];
   }
