@@ -70,6 +70,8 @@ class Hinter:
             or self._methods.assess(method, choices.get(method.name, RECOGNISE), files.folders, checkpoint)
             for method in methods
         ]
+        if errors or program.past_limit:
+            assessments = list(map(self._methods.with_rule_hints, methods, assessments))
         reports = method_reports(methods, assessments)
         if program.past_limit and all(each.state is not State.SKIPPED for each in reports):
             everything = Span(0, len(text))

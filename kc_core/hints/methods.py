@@ -43,6 +43,14 @@ class MethodAssessor:
         self._remembered.move_to_end(key)
         return self._remembered[key]
 
+    def with_rule_hints(self, method: Method, found: Assessment) -> Assessment:
+        """For a method that compiles, in a file that the rules cannot read as a whole."""
+        unit = method.unit() if found.state in (State.UNKNOWN, State.AMBIGUOUS) else None
+        if unit is None or unit.typed.errors:
+            return found
+        hints = (hint for hint in self._assessor.rule_hints(unit) if unit.entry.span.contains(hint.span))
+        return replace(found, hints=tuple(hints))
+
     def _examine(
         self, unit: Unit | None, choice: str | None, folders: Sequence[str], checkpoint: Checkpoint
     ) -> Assessment:

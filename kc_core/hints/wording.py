@@ -25,7 +25,9 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
         f"{lead}: `{pattern}`" if pattern else None,
     ]
     offers_fix = finding.offers_change and depth.allows(Depth.FIX)
-    faulty = " ".join((finding.basis, unit.signature.name, *words(unit.text[slice(*finding.span)])))
+    holders = [method for method in unit.methods if method.span.contains(finding.span)]
+    method = (holders[0]["name"].text if holders else "") if unit.is_whole else unit.signature.name
+    faulty = " ".join((finding.basis, method, *words(unit.text[slice(*finding.span)])))
     return Hint(
         span=finding.span,
         message=" ".join(filter(None, sentences)),
