@@ -25,9 +25,11 @@ def stopped_methods(methods: Sequence[Method], errors: Sequence[CompileError], t
         holders = [method for method in users if method.span.start <= at <= method.span.end]
         if holders and (unit := holders[0].unit()) and unit.is_stub and not holders[0].callers:
             continue  # an empty method is not started, and that says more than its missing return
-        if not holders:
-            broken = [method for method in methods if error.is_syntax and method.unit() is None]
-            holders = broken or sorted(methods, key=lambda method: abs(method.span.start - at))
+        broken = [method for method in methods if error.is_syntax and method.unit() is None]
+        if broken and not set(holders) & set(broken):
+            holders = users = broken
+        elif not holders:
+            holders = sorted(methods, key=lambda method: abs(method.span.start - at))
             users = users if error.is_syntax else list(methods)
         stopped = dict.fromkeys(users, INCOMPLETE) | stopped
         stopped.update(dict.fromkeys(holders[:1], Assessment(State.INCOMPLETE, error_text(error, text))))
