@@ -74,6 +74,13 @@ def test_two_faults_are_blamed_one_after_the_other(model):
     assert second.fault.mistake == "stop a loop too early"
 
 
+def test_a_step_that_should_go_is_blamed_on_its_own_kc(model):
+    attempt = attempts(model, RIGHT.replace("return n;", "n = n / 2; return n;"), RIGHT)[0]
+    unit = Unit.parse(attempt.submission.code)
+    assert attempt.fault.kc == model.kcs.of(unit.entry["body"].named[-2], unit).id
+    assert (attempt.fault.wrong, attempt.fault.corrected) == ("n = n / 2;", "")
+
+
 def test_a_rewrite_blames_nothing(model):
     assert attempts(model, "return limit * limit + 3;", RIGHT)[0].fault is None
 

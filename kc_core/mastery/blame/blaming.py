@@ -26,7 +26,7 @@ from kc_core.mastery.blame.isolating import (
     statement_of,
     steps_for,
 )
-from kc_core.mastery.blame.naming import ENDLESS, name_crash, name_mistake
+from kc_core.mastery.blame.naming import ENDLESS, WRONG_ORDER, name_crash, name_mistake
 from kc_core.mastery.blame.quoting import quote, quote_mended, stretch_to_show
 from kc_core.model.model import Model
 from kc_core.model.problems import Problem
@@ -203,8 +203,12 @@ def _blame(basis: Basis, version: Version, isolated: Isolated) -> Blame:
         example=version.example(isolated.case),
         is_whole_fix=isolated.is_complete and all(shown.contains(change.span) for change in isolated.changes),
     )
-    node = subject_after(mended, edits, edits.index(edit))
-    return Blame(fault, node, mended, isolated.mended if isolated.is_complete else None)
+    node, holder = subject_after(mended, edits, edits.index(edit)), mended
+    if not any(change.added for change in together):  # what is left says nothing about what was taken away
+        node, holder = subject(isolated.main.old[0]), unit
+    if fault.mistake == WRONG_ORDER:  # each test is right by itself
+        node = next((above for above in (node, *node.ancestors()) if above.kind == "if_statement"), node)
+    return Blame(fault, node, holder, isolated.mended if isolated.is_complete else None)
 
 
 def _distance(one: Version, other: Version) -> int:

@@ -196,7 +196,9 @@ def _name_swap(old: Node, new: Node, unit: Unit) -> str:
     if parent.kind == "variable_declarator":
         return "give a variable the wrong starting value"
     if {old.kind, new.kind} == {"true", "false"}:
-        return "get true and false the wrong way round"
+        return _OPPOSITE if operator_of(parent) in _EQUALITIES else "get true and false the wrong way round"
+    if old.kind in ("true", "false") and parent.kind == "return_statement" and _is_last_resort(parent):
+        return name_missing_test(new)
     if parent.kind == "return_statement":
         is_fixed = is_literal(old) and not is_literal(new)
         return "return a fixed value where it must be worked out" if is_fixed else "return the wrong value for a case"

@@ -11,7 +11,7 @@ from kc_core.interpreter.program import DEFAULT_STEPS, Program, Rejected, compil
 from kc_core.java.edits import Edits, words
 from kc_core.java.layout import is_statement
 from kc_core.java.syntax import Node
-from kc_core.java.units import Unit
+from kc_core.java.units import Unit, is_literal
 from kc_core.mastery.blame.changes import Change, changes_between, edits_of
 from kc_core.problems.case import Case, Verdict
 from kc_core.problems.grading import Failure
@@ -125,12 +125,15 @@ class Isolation:
 
     def partial_fix(self) -> Isolated | None:
         """After `whole_fix` found none: one change that mends many cases, or else the few that mend a single one."""
-        best = max(self._gains, key=lambda change: len(self._gains[change]), default=None)
+        best = max(filter(_is_no_guess, self._gains), key=lambda change: len(self._gains[change]), default=None)
         if best and self._gains[best] and len(self._gains[best]) >= _LEAST_SHARE * len(self._watched):
             return self._isolated([best], best, self._gains[best][0], False)
         targets = dict.fromkeys(self._watched[:: 1 + len(self._watched) // _TARGETS])
         parts = (self._narrowed([case], False) for case in targets)
-        return next((part for part in parts if part and is_telling(self._version, part.mended)), None)
+        return next(
+            (part for part in parts if part and _is_no_guess(part.main) and is_telling(self._version, part.mended)),
+            None,
+        )
 
     def _narrowed(self, cases: Sequence[Case], is_whole: bool) -> Isolated | None:
         needed = self._needed(cases)
@@ -189,6 +192,11 @@ class Isolation:
 
 def _is_small(change: Change) -> bool:
     return change.removed <= MOST_REMOVED and change.added <= MOST_ADDED
+
+
+def _is_no_guess(change: Change) -> bool:
+    """A fixed answer in place of a computed one is right on some cases by luck."""
+    return not (len(change.new) == 1 and is_literal(change.new[0]) and not all(map(is_literal, change.old)))
 
 
 def _declares(change: Change) -> bool:

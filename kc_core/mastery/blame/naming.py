@@ -25,7 +25,7 @@ _CRASHES = {
     "StackOverflowError": "recurse without end",
     "StringIndexOutOfBoundsException": "read past the end of a string",
 }
-_WRONG_ORDER = "test the cases in the wrong order"
+WRONG_ORDER = "test the cases in the wrong order"
 ENDLESS = "write a loop that never ends"
 
 
@@ -39,7 +39,7 @@ def name_mistake(main: Change, together: Sequence[Change], changes: Sequence[Cha
         return "end an if or a loop with a stray semicolon"
     before, after = _conditions(unit), _conditions(mended)
     if before != after and sorted(before) == sorted(after):
-        return _WRONG_ORDER
+        return WRONG_ORDER
     if moved := _name_move(main, changes):
         return moved
     if main.kind is Kind.WRAP and is_statement(main.old[0]):
@@ -62,7 +62,7 @@ def _name_move(main: Change, changes: Sequence[Change]) -> str:
             if giver is taker or not taken or not given or words(one_line(taken)) != words(one_line(given)):
                 continue
             if taken.field == "condition":
-                return _WRONG_ORDER
+                return WRONG_ORDER
             if _in_loop(taken) and not _in_loop(given) and taken.kind in _EXITS:
                 return "leave a loop before it has seen every item"
             if _in_loop(taken) != _in_loop(given):
