@@ -16,6 +16,7 @@ from kc_core.files import decode
 from kc_core.java.survey import survey
 from kc_core.java.syntax import MAX_SOURCE_CHARACTERS, check_size
 from kc_core.problems.console.sessions import Session
+from kc_core.problems.data_files import read_data_files
 from kc_core.problems.projects import ProjectFiles, is_test_file, split_projects
 
 MAX_PROJECT_FILES = 500
@@ -42,7 +43,8 @@ class FoundProject:
     @property
     def paths(self) -> set[Path]:
         """Its files, and the folders in which a new one would show."""
-        return {self.root, *self.texts, *(path.parent for path in self.texts)}
+        files = [*self.texts, *(self.root / name for name in self.files.data)]
+        return {self.root, *files, *(path.parent for path in files)}
 
 
 class ProjectFinder:
@@ -103,7 +105,9 @@ class ProjectFinder:
         sources = {name: text for name, text in sorted(texts.items()) if name not in tests}
         places = [root.glob("*.in"), *((root / name).rglob("*.in") for name in (*_TEST_FOLDERS, "src/test"))]
         folders = tuple(folder.name for folder in [root, *root.parents][:_NAMED_FOLDERS])
-        return ProjectFiles(sources, tests, read_pairs(path for place in places for path in place), folders)
+        pairs = read_pairs(path for place in places for path in place)
+        data = read_data_files(root, texts.values()) if tests or pairs else {}
+        return ProjectFiles(sources, tests, pairs, folders, data)
 
 
 def absolute(path: Path) -> Path:

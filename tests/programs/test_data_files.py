@@ -5,6 +5,7 @@ from kc_core.problems.case import Verdict
 from kc_core.problems.console.sessions import Session
 from kc_core.problems.data_files import read_data_files
 from kc_core.problems.own_tests import suite_of_tests
+from tests.commands import succeeds
 
 READER = 'void main() throws Exception { IO.println(Files.readString(Path.of("data/n.txt"))); }'
 
@@ -22,3 +23,10 @@ def test_a_pair_is_unknown_without_the_file_that_the_program_reads():
     unit = Unit.whole(Project.parse({"Main.java": READER}))
     cases = [suite_of_tests(unit, {}, [Session("", "7\n")], data).cases[0] for data in ({}, {"data/n.txt": "7"})]
     assert [case.check(compile_unit(unit)).verdict for case in cases] == [Verdict.UNKNOWN, Verdict.PASS]
+
+
+def test_kc_check_hands_a_data_file_to_the_tests(tmp_path):
+    (tmp_path / "data").mkdir()
+    for name, text in {"Main.java": READER, "data/n.txt": "7", "1.in": "", "1.out": "7"}.items():
+        (tmp_path / name).write_text(text)
+    assert "passes its one test" in succeeds("check", tmp_path)
