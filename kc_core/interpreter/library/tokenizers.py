@@ -35,12 +35,17 @@ class StringTokenizer(Native):
         self.at = match.end()
         return MaybeNewString(match[0])
 
-    def count(self, machine: Machine) -> int:
-        machine.spend_on_elements(len(self.text) - self.at)
-        return len(self.token.findall(self.text, self.at))
-
     def state(self) -> list[Any]:
         return [self.at, self.token.pattern]
+
+
+def _has_token(_: Machine, tokenizer: StringTokenizer) -> bool:
+    return tokenizer.token.search(tokenizer.text, tokenizer.at) is not None
+
+
+def _count_tokens(machine: Machine, tokenizer: StringTokenizer) -> int:
+    machine.spend_on_elements(len(tokenizer.text) - tokenizer.at)
+    return len(tokenizer.token.findall(tokenizer.text, tokenizer.at))
 
 
 def _next_token(_: Machine, tokenizer: StringTokenizer, *delimiters: str) -> str:
@@ -113,9 +118,9 @@ class StreamTokenizer(Native):
 
 _STRING_TOKENIZER: Table = {
     "new": StringTokenizer,
-    **alike(("hasMoreTokens", "hasMoreElements"), lambda _, t: bool(t.token.search(t.text, t.at))),
+    **alike(("hasMoreTokens", "hasMoreElements"), _has_token),
     **alike(("nextToken", "nextElement"), _next_token),
-    "countTokens": lambda m, tokenizer: tokenizer.count(m),
+    "countTokens": _count_tokens,
 }
 
 CLASSES: dict[str, Table] = {
