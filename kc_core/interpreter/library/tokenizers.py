@@ -7,7 +7,6 @@ from typing import Any
 
 from kc_core.interpreter.library.checks import no_such_element, present
 from kc_core.interpreter.library.readers import Input, read_character
-from kc_core.interpreter.library.tables import alike
 from kc_core.interpreter.machine import Machine
 from kc_core.interpreter.natives import Table
 from kc_core.interpreter.stops import Abstained
@@ -118,8 +117,10 @@ class StreamTokenizer(Native):
 
 _STRING_TOKENIZER: Table = {
     "new": StringTokenizer,
-    **alike(("hasMoreTokens", "hasMoreElements"), _has_token),
-    **alike(("nextToken", "nextElement"), _next_token),
+    "hasMoreTokens": _has_token,
+    "hasMoreElements": _has_token,
+    "nextToken": _next_token,
+    "nextElement": _next_token,
     "countTokens": _count_tokens,
 }
 
