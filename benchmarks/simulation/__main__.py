@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.simulation.progsnap import write_export
-from benchmarks.simulation.students import DEMO_STUDENTS, simulate
+from benchmarks.simulation.students import DEMO_STUDENTS, simulate, whole_term
 from kc_tui.demo import demo_path
 
 
@@ -18,7 +18,7 @@ def main(
     distinct: Annotated[bool, typer.Option(help="Make every submission's text differ.")] = False,
 ) -> None:
     """Write a simulated class as a ProgSnap2 export."""
-    export = simulate(students, problems, seed, distinct).export
+    export = simulate(students, problems, seed, distinct, whole_term()).export
     path = write_export(export, out or demo_path())
     typer.echo(f"{len(export.submissions):,} simulated submissions in {path}")
 

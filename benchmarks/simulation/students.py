@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from itertools import chain, count, islice
 from random import Random
 
-from benchmarks.simulation.exercises import SKILLS, Exercise, Place, Solution, load_exercises, score
+from benchmarks.simulation.exercises import PROGRAM_WEEKS, SKILLS, Exercise, Place, Solution, load_exercises, score
 from benchmarks.simulation.style import Style
 from kc_core.exports.submissions import Export, Submission
 from kc_core.java.syntax import Span
@@ -54,7 +54,10 @@ def simulate(
     distinct: bool = False,
     exercises: Sequence[Exercise] = (),
 ) -> SimulatedClass:
-    """`problems` takes that many, spread over the term. With `distinct`, no two submissions have the same text."""
+    """`problems` takes that many of the exercises, which are the methods unless others are given.
+
+    With `distinct`, no two submissions have the same text.
+    """
     exercises = exercises or load_exercises()
     wanted = min(problems or len(exercises), len(exercises))
     chosen = [exercises[position * len(exercises) // wanted] for position in range(wanted)]
@@ -63,6 +66,11 @@ def simulate(
     work = [attempt for person in people for attempt in person.term(chosen)]
     export = Export(NAME, tuple(submission for submission, _ in work), simulated=True)
     return SimulatedClass(export, {person.id: person.skills() for person in people}, starting, [u for _, u in work])
+
+
+def whole_term() -> tuple[Exercise, ...]:
+    """The demo's exercises: methods, then console programs, then classes."""
+    return load_exercises() + load_exercises(PROGRAM_WEEKS)
 
 
 def distinct_submissions(total: int, seed: int = 0) -> Export:

@@ -3,9 +3,9 @@ from statistics import correlation, fmean
 
 import pytest
 
-from benchmarks.simulation.exercises import load_exercises, score
+from benchmarks.simulation.exercises import score
 from benchmarks.simulation.progsnap import progsnap_tables
-from benchmarks.simulation.students import distinct_submissions, simulate
+from benchmarks.simulation.students import distinct_submissions, simulate, whole_term
 from kc_core.exports.reader import read_export
 from kc_tui.demo import demo_path
 from tests.courses.lab import LAB
@@ -13,10 +13,10 @@ from tests.courses.lab import LAB
 
 @pytest.fixture(scope="module")
 def demo():
-    return simulate()
+    return simulate(exercises=whole_term())
 
 
-@pytest.mark.parametrize("exercise", [*load_exercises(), *LAB], ids=lambda exercise: exercise.name)
+@pytest.mark.parametrize("exercise", [*whole_term(), *LAB], ids=lambda exercise: exercise.name)
 def test_right_options_pass_and_each_mistake_fails(exercise):
     for solution in exercise.solutions:
         for at, place in enumerate(solution.places):
