@@ -95,7 +95,7 @@ def _extended(
 def _learned(
     alike: dict[Description, list[Use]], solvers: Counter[str], settings: KcSettings, seed: int
 ) -> tuple[Clusters, list[list[Use]], Partition] | None:
-    """The clusters that are worth a KC, largest first, and their members."""
+    """The clusters that are worth a KC, largest first, and their members, nearest the centre first."""
     assert settings.vae
     keys = {description: keys_of(description) for description in alike}
     vocabulary = shared_keys((student, keys[one]) for one in alike for student in {use.student for use in alike[one]})
@@ -105,14 +105,15 @@ def _learned(
     if not descriptions:
         return None
     practice = np.array([_practice(alike[one], solvers) for one in descriptions], np.float32)
-    weights = np.minimum(practice, np.sqrt(practice))  # so that what every program has does not take all the clusters
+    weights = np.minimum(practice, practice**0.25)  # or what all programs have would take every cluster
     encoder = fit_encoder(descriptions, weights, vocabulary, settings.vae, seed, lambda done, total: None)
     vectors = encoder.vectors(descriptions)[0]
     partition = cluster(vectors, settings.clusters, seed, weights)
 
     def members_of(centres: Floats) -> list[list[Use]]:
         members: list[list[Use]] = [[] for _ in centres]
-        for description, number, distance in zip(descriptions, *nearest(vectors, centres), strict=True):
+        placed = zip(descriptions, *nearest(vectors, centres), strict=True)
+        for description, number, distance in sorted(placed, key=lambda one: one[2]):
             if distance <= _FARTHEST:
                 members[number] += alike[description]
         return members

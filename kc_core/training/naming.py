@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
-from math import sqrt
+from math import ceil, sqrt
 
 from kc_core.java.edits import words
 from kc_core.java.patterns import MIN_STORED_STUDENTS, join_tokens, kind_of, may_store, readable
@@ -16,6 +16,7 @@ from kc_core.terminal import printable
 from kc_core.training.solutions import Use
 
 NAMING_SHARE = 0.88  # of a cluster, which its name must be true of
+_TYPICAL = 0.8  # of a cluster, from which its sketch is taken
 _LONGEST_SKETCH = 52  # characters
 _FEWEST_TOKENS, _TELLING_TOKENS, _MOST_TOKENS = 3, 14, 22
 _GIVES_NOTHING_AWAY = 8  # tokens; more of what only one problem has would be a part of its answer
@@ -27,13 +28,13 @@ _ELIDED = {"string_literal": '"..."', "character_literal": "'.'"}
 def named(
     clusters: Sequence[Sequence[Use]], everything: Sequence[Use], earlier: Sequence[KnowledgeComponent]
 ) -> list[KnowledgeComponent]:
-    """A KC for each cluster's members, numbered on from the `earlier` ones."""
+    """A KC for each cluster's members, the most typical of which come first. They are numbered on from the `earlier` ones."""
     overall = Counter(chain.from_iterable(use.constructs for use in everything))
     components = list(earlier)
     for members in clusters:
         keys = _describing(members, overall)
         title = " or ".join(CONSTRUCTS[key].name for key in keys)
-        sketched = (f"{title}, as in {sketch}" for sketch in _sketches(members))
+        sketched = (f"{title}, as in {sketch}" for sketch in _sketches(members[: ceil(_TYPICAL * len(members))]))
         names = chain((name for name in sketched if len(name) <= MAX_NAME_CHARACTERS), numbered(title))
         components.append(new_kc(names, keys, components))
     return components[len(earlier) :]

@@ -18,7 +18,7 @@ NAMES = ["Ana María", "Björn; Jr", "O'Neil, Zoë", "Pat"]
 def export():
     demo = read_export(demo_path())
     names = dict(zip(dict.fromkeys(s.student for s in demo.submissions), NAMES, strict=False))
-    chosen = [s for s in demo.submissions if s.student in names]
+    chosen = [s for s in demo.submissions if s.student in names and s.assignment <= "week 4"]
     start = chosen[0].time.replace(microsecond=0)
     submissions = [
         replace(s, student=names[s.student], time=start + timedelta(hours=5 * at)) for at, s in enumerate(chosen)

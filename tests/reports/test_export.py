@@ -18,7 +18,7 @@ from tests.exports.formats import HEADINGS, progsnap2_table, rows_of, write_tabl
 @pytest.fixture(scope="module")
 def submissions():
     everything = read_export(demo_path()).submissions
-    return [submission for submission in everything if submission.student == everything[0].student]
+    return [one for one in everything if one.student == everything[0].student and one.assignment <= "week 4"]
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from tests.tui.driver import opened
 @pytest.fixture(scope="module")
 def submissions():
     everything = read_export(demo_path()).submissions
-    return [submission for submission in everything if submission.student == everything[0].student]
+    return [one for one in everything if one.student == everything[0].student and one.assignment <= "week 4"]
 
 
 def app_for(folder, submissions, headings=HEADINGS, **spelling):

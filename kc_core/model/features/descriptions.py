@@ -18,7 +18,7 @@ from kc_core.model.features.subtrees import is_subtree, operation_at
 
 Description = tuple[str, ...]
 
-# By a feature's first letter. What code does counts for more than where it stands.
+# By a feature's first letter. Links weigh most, since they are what makes a plan of a construct.
 WEIGHTS = {
     "F": 3.0,  # the family of its operation
     "D": 2.0,  # the operation in detail
@@ -27,7 +27,7 @@ WEIGHTS = {
     "V": 1.0,  # a fact about one of its variables
     "P": 1.0,  # what takes its value
     "E": 0.7,  # an effect of the code that it controls
-    "L": 3.0,  # a link between its variables and those of the code that it controls, or that controls it
+    "L": 5.0,  # a link between its variables and those of the code that it controls, or that controls it
     "C": 1.0,  # what it stands inside
 }
 _MOST_EFFECTS = 3  # of a branch; a longer one is many things, and no part of one plan
@@ -70,6 +70,8 @@ class _Describer:
         self._known: dict[Node, Description] = {}
 
     def describe(self, node: Node) -> Description:
+        while node.parent and self._operation(node).family == self._operation(node.parent).family == "join":
+            node = node.parent
         if node not in self._known:
             operation = self._operation(node)
             features = {f"F{operation.family}", f"D{operation}", *self._operands(node), *self._context(node)}
@@ -82,6 +84,8 @@ class _Describer:
     def _operands(self, node: Node) -> Iterator[str]:
         """Each is told together with the operation's family: a constant to print is not like one to compare with."""
         family, typed = self._operation(node).family, self._typed
+        if family == "join":
+            return  # its operands are only the two pieces that happen to come last
         operands = [unwrap(operand) for operand in _operands_of(node)]
         for operand in operands:
             variable = typed.variable(operand)

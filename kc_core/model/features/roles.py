@@ -9,6 +9,7 @@ from kc_core.java.layout import LOOPS
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.features.operations import STORES, enclosing, operation_of, store_of
+from kc_core.model.features.subtrees import is_long_name
 
 _IF = frozenset({"if_statement"})
 _SOURCES = frozenset({"method_invocation", "array_access", "field_access"})
@@ -56,7 +57,7 @@ class Roles:
 
     def _sources(self, value: Node) -> Iterator[str]:
         for part in value.walk():
-            if part.kind in _SOURCES:
+            if part.kind in _SOURCES and not is_long_name(part):
                 yield f"from {operation_of(part, self._typed).family}"
             elif part.kind == "identifier" and (other := self._typed.variable(part)):
                 yield from (fact for fact in self.facts(other) if fact.startswith("from "))
