@@ -28,7 +28,7 @@ _ELIDED = {"string_literal": '"..."', "character_literal": "'.'"}
 def named(
     clusters: Sequence[Sequence[Use]], everything: Sequence[Use], earlier: Sequence[KnowledgeComponent]
 ) -> list[KnowledgeComponent]:
-    """A KC for each cluster's members, the most typical of which come first. They are numbered on from the `earlier` ones."""
+    """A KC for each cluster's members, which have the most typical first, numbered on from the `earlier` ones."""
     overall = Counter(chain.from_iterable(use.constructs for use in everything))
     components = list(earlier)
     for members in clusters:

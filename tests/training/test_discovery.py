@@ -1,6 +1,8 @@
 """KCs learned from simulated console programs and classes, asked about a program that they never saw."""
 
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -65,8 +67,11 @@ def kc_of(kcs, text):
 
 
 @pytest.fixture(scope="module")
-def networks():
-    return load_model().networks
+def networks(tmp_path_factory):
+    """Any will do for the attention, and this one never changes."""
+    folder = tmp_path_factory.mktemp("saved")
+    shutil.unpack_archive(Path(__file__).parents[1] / "formats" / "format-1.zip", folder)
+    return load_model(folder).networks
 
 
 @pytest.fixture(scope="module")
