@@ -27,7 +27,7 @@ WEIGHTS = {
     "V": 1.0,  # a fact about one of its variables
     "P": 1.0,  # what takes its value
     "E": 0.7,  # an effect of the code that it controls
-    "L": 5.0,  # a link between its variables and those of the code that it controls, or that controls it
+    "L": 8.0,  # a link between its variables and those of the code that it controls, or that controls it
     "C": 1.0,  # what it stands inside
 }
 _MOST_EFFECTS = 3  # of a branch; a longer one is many things, and no part of one plan
