@@ -150,6 +150,19 @@ def test_a_missing_member_is_named(solution, right, wrong, words):
     assert (bool(result.missing), result.describe()) == (True, words)
 
 
+def test_contents_may_be_kept_in_another_order():
+    code = """import java.util.*;
+    class Pile {
+        List<String> items = new ArrayList<>();
+        void push(String item) { items.add(item); }
+        String pop() { return items.remove(items.size() - 1); }
+        List<String> contents() { return items; }
+    }"""
+    at_front = code.replace("add(item)", "add(0, item)")
+    assert graded(at_front.replace("items.size() - 1", "0"), learned(code)).verdict is Verdict.PASS
+    assert "pop() returns" in graded(at_front, learned(code)).failure.result.describe()
+
+
 def test_a_loop_that_prints_without_end_is_a_fault():
     code = "for (int i = 0; i < jars.size(); i--) System.out.println(i);"
     wrong = SHELF.replace("for (Jar jar : jars) System.out.println(jar);", code)

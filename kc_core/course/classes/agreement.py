@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from kc_core.course.classes.scope import is_open_question, lists_what_was_given
-from kc_core.course.console.agreement import FEWEST_FOR_LABELS, Output, agreed_wording, in_shared_words
+from kc_core.course.console.agreement import Output, agreed_wording, in_shared_words
 from kc_core.course.console.typist import Input
 from kc_core.course.evidence import Compiled, count_authors
 from kc_core.course.oracle import SECOND_READING, most_dissent
@@ -70,8 +70,7 @@ class Agreement:
         for at, (step, row) in enumerate(zip(steps, self._rows(steps), strict=True)):
             agreed = self._agreed(step, at, row, self._aspects[step.member])
             if agreed and not is_open_question(members, steps, at, agreed, self._authors):
-                may_be_chance = self._authors < FEWEST_FOR_LABELS and lists_what_was_given(steps[:at], agreed)
-                answered.append(replace(agreed, any_order=may_be_chance))
+                answered.append(replace(agreed, any_order=lists_what_was_given(steps[:at], agreed)))
                 continue
             disputed.add(at)
             answered.append(Step(step.member, step.arguments, step.receiver, step.times))
