@@ -12,7 +12,7 @@ from benchmarks.timing import Row, median_seconds, show
 from kc_core.exports.reader import read_export
 from kc_core.exports.submissions import Export
 from kc_core.java.outline import outline
-from kc_core.mastery.analysis import analyse_class
+from kc_core.mastery.analysis import analyse_class, first_look
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.model.folder import load_model
 from kc_core.model.model import Model
@@ -64,11 +64,13 @@ def measure(export: Export | None = None) -> list[Row]:
     parsing = median_seconds(lambda: [[m.unit() for m in outline(one.code)] and 0 for one in export.submissions], 1)
     with tempfile.TemporaryDirectory() as folder, patch("kc_core.mastery.cache.cache_folder", lambda: Path(folder)):
         with workers():
+            first = median_seconds(lambda: first_look(export, model), 1)
             cold = median_seconds(lambda: analyse_class(export, model), 1)
-        reopened = median_seconds(lambda: analyse_class(export, model))
+        reopened = median_seconds(lambda: first_look(export, model))
     return [
         Row("mastery against the simulator's true skill", mastery, "r", "overall pass rate", pass_rate),
-        Row(f"class analysis, {size}", cold, "s", "parsing them, on one core", parsing),
+        Row(f"first look at a class, {size}", first, "s", "parsing them, on one core", parsing),
+        Row(f"class analysis with checked blame, {size}", cold, "s", "parsing them, on one core", parsing),
         Row(f"class analysis reopened, {size}", reopened, "s", "the first time", cold),
     ]
 

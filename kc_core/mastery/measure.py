@@ -16,7 +16,7 @@ from kc_core.mastery.norms import LEVEL_VARIANCE, Norms
 from kc_core.mastery.results import Level, Mastery, Opportunity, Student
 from kc_core.mastery.work import Work, work_of
 
-WEAK_BELOW = 0.5
+WEAK_BELOW = 0.4  # the chance being calibrated, a student who is called weak goes wrong 6 times in 10 or more
 MASTERED_FROM = 0.9
 LEAST_PROBLEMS = 2  # gone wrong before a KC is called weak, or gone right before it is called mastered
 _STRUGGLE_SCALE, _STRUGGLE_NOISE = 2.0, 4.0  # what failed tries beyond the class's say of the general level

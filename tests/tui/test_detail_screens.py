@@ -62,7 +62,7 @@ async def test_a_submission_with_its_attention_hint_and_difference():
 async def test_a_kc_leads_from_its_mistakes_to_submissions_and_students():
     async with opened() as terminal:
         await terminal.press("k")
-        assert "5 weak of the 12 who met it" in terminal.text
+        assert "3 weak of the 12 who met it" in terminal.text
         assert "Good learning" in terminal.text
         assert "1 (12)" in terminal.text
         assert "AFM fit" in terminal.text

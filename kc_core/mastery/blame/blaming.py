@@ -13,6 +13,7 @@ from kc_core.hints.places import head, subject, subject_after, touched, underlin
 from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Rejected, compile_unit
 from kc_core.java.edits import words
+from kc_core.java.layout import is_statement, operator_of
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.mastery.attempts import Basis, Fault
@@ -204,8 +205,10 @@ def _blame(basis: Basis, version: Version, isolated: Isolated) -> Blame:
         is_whole_fix=isolated.is_complete and all(shown.contains(change.span) for change in isolated.changes),
     )
     node, holder = subject_after(mended, edits, edits.index(edit)), mended
-    if not any(change.added for change in together):  # what is left says nothing about what was taken away
-        node, holder = subject(isolated.main.old[0]), unit
+    if not any(change.added for change in together):
+        removed = isolated.main.old[0]
+        if is_statement(removed) or operator_of(removed) in ("&&", "||"):  # what is left says nothing about these
+            node, holder = subject(removed), unit
     if fault.mistake == WRONG_ORDER:  # each test is right by itself
         node = next((above for above in (node, *node.ancestors()) if above.kind == "if_statement"), node)
     return Blame(fault, node, holder, isolated.mended if isolated.is_complete else None)
