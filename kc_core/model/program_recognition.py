@@ -22,6 +22,7 @@ from kc_core.problems.grading import runnable
 PROBES = 8
 PROBE_STEPS = 20_000
 _USUAL_CLASSES = frozenset({"main", "app", "application", "program", "mainprogram", "solution", "driver", "test"})
+_MISREADINGS = ("NumberFormatException", "InputMismatchException")
 _CLEAR_LEAD = 0.15
 
 
@@ -34,6 +35,7 @@ class Clues:
     members: float  # and of their public members
     text: float  # how far its fixed words are the solutions'
     input_fit: float  # the share of sessions whose input it reads exactly
+    input_begun: float  # and of those whose first line it takes
     passed: float
 
     @property
@@ -48,6 +50,8 @@ class Clues:
         """A simulated problem was set to nobody, so only an unmistakable attempt at it is one."""
         if is_simulated:
             return self.classes == 1 and max(self.members, self.text) >= 0.8 and self.passed > 0
+        if self.folder and self.classes == 1 and self.input_begun >= 0.75:
+            return True
         if self.folder:
             return self.likeness >= 0.25 or self.passed > 0 or self.input_fit >= 0.5
         if self.classes >= 0.5:
@@ -91,10 +95,11 @@ def _clues(unit: Unit, problem: Problem, folders: Sequence[str]) -> Clues | None
         and bool(session.typed or outcome.printed)
         for session, outcome in sessions
     ]
+    begun = [lines_read(outcome) > (outcome.exception in _MISREADINGS) for _, outcome in sessions]
     if problem.tests:
         members = max(members, fmean([not result.missing for _, result in results] or [0]))
     passed = fmean([result.verdict is Verdict.PASS for _, result in results] or [0])
-    return Clues(folder, share, members, text, fmean(fits or [0]), passed)
+    return Clues(folder, share, members, text, fmean(fits or [0]), fmean(begun or [0]), passed)
 
 
 def _text_likeness(unit: Unit, problem: Problem) -> float:

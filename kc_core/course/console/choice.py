@@ -19,7 +19,7 @@ from kc_core.problems.console.sessions import Console, Session
 from kc_core.problems.console.wording import Wording
 
 MUTATED_SOLUTIONS = 3
-MUTANTS = 60
+MUTANTS = 100
 MUTANT_LINES = 100  # of input that a mutant is tried on; most that outlive them are no faults at all
 FEWEST_SESSIONS = 30
 MOST_SESSIONS = 80
@@ -70,7 +70,9 @@ def choose_sessions(
         selection.expose(real, unanimous or disputed)
         made_up = selection.expose(made_up, _affordable(varied(unanimous or disputed)))
     else:
-        selection.fill(varied(unanimous), FEWEST_SESSIONS)
+        at_bounds = {each.candidate for each in agreed if each.given.is_at_bound}
+        selection.fill((each for each in unanimous if each in at_bounds), FEWEST_SESSIONS)
+        selection.fill(varied(unanimous), len(selection.chosen) // 2 + FEWEST_SESSIONS)
         selection.expose(real, [*unanimous, *(each for group in further for each in group)])
         unchosen = ([each for each in group if each not in selection.chosen] for group in (unanimous, *further))
         made_up = selection.expose(made_up, [each for group in unchosen for each in _affordable(varied(group))])

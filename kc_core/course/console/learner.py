@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from kc_core.course.console.agreement import Output, agreed_wording
 from kc_core.course.console.choice import Agreed, choose_sessions
-from kc_core.course.console.samples import varied
+from kc_core.course.console.samples import repeats_itself, varied
 from kc_core.course.console.typist import STEPS, Input, Typist
 from kc_core.course.evidence import Compiled, Evidence, compile_distinct, count_authors
 from kc_core.course.oracle import Candidate, MajorityOracle
 from kc_core.errors import KcError
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.world import World
+from kc_core.problems.console.differences import lines_read
 from kc_core.problems.console.output import literal_tokens, tokens_of
 from kc_core.problems.console.sessions import Console, Session, SessionCase
 from kc_core.problems.console.wording import Wording
@@ -28,7 +29,7 @@ COMPARED_SOLUTIONS = 12  # whose wording is compared
 TYPISTS = 4
 FEWEST_INPUTS, MOST_INPUTS = 50, 150
 WORK = 2_000_000  # steps of all solutions on all inputs
-TRIES_PER_INPUT = 3
+TRIES_PER_INPUT = 4
 MOST_FAILING = 100
 LONGEST_OUTPUT = 1500
 LEAST_AGREED = 0.1  # of the ordinary inputs; below that, the solutions are not solving one problem
@@ -106,7 +107,10 @@ def _inputs(
 ) -> list[Input]:
     """Distinct, and the shortest first. A solution that gets through no session is soon asked no more."""
     typists = {Typist(each.program, samples, random, may_type): 4 for each in solutions[: 2 * TYPISTS]}
-    in_rows = _prefers_rows(typists, solutions)
+    in_rows = any(" " in line.strip() for text in samples for line in text.splitlines()) or _prefers_rows(
+        typists, solutions
+    )
+    may_repeat = any(map(repeats_itself, samples))
     found: dict[tuple[object, ...], Input] = {(text, ()): Input(text) for text in samples}
     for number in range(TRIES_PER_INPUT * wanted):
         able = [typist for typist, patience in typists.items() if patience > -20][:TYPISTS]
@@ -118,8 +122,9 @@ def _inputs(
             typist = able[number % len(able)]
             given = typist.session(in_rows)
             typists[typist] += 3 if given else -1
-        if given:
-            found.setdefault((given.typed, given.files), given)
+        if given and (may_repeat or not repeats_itself(given.typed)):
+            key = given.typed, given.files
+            found[key] = given if given.is_at_bound else found.get(key, given)
     return sorted(found.values(), key=_simplicity)
 
 
@@ -163,7 +168,8 @@ def _outputs(solutions: Sequence[Compiled], inputs: Sequence[Input]) -> list[Out
 
 
 def _is_clean(given: Input, run: Outcome) -> bool:
-    return run.returned and not run.read_past_input and len(run.printed) <= LONGEST_OUTPUT
+    is_all_read = lines_read(run) >= len(given.typed.rstrip().splitlines())
+    return run.returned and is_all_read and not run.read_past_input and len(run.printed) <= LONGEST_OUTPUT
 
 
 def _why_not_run(solutions: Sequence[Compiled]) -> str:
@@ -209,6 +215,8 @@ def _session(given: Input, printed: str) -> Session:
 
 
 def _agreed(given: Input, outputs: Sequence[Output], wording: Wording, oracle: MajorityOracle) -> Agreed | None:
+    if 2 * sum(given in output.results for output in outputs) <= len(outputs):
+        return None
     for text in _texts(given, outputs, wording)[:2]:
         case = SessionCase(_session(given, text), wording)
         if not _NOT_AN_ANSWER.search(text) and oracle.agrees(case):

@@ -7,6 +7,13 @@ from kc_core.course.console.typist import Input
 from kc_core.problems.console.output import is_number
 
 
+def repeats_itself(typed: str) -> bool:
+    """Whether a row of numbers begins with one twice, or as an earlier row does, which statements mostly rule out."""
+    rows = [row for row in map(str.split, typed.splitlines()) if len(row) > 1 and all(map(is_number, row))]
+    starts = [(len(row), frozenset(row[:2])) for row in rows[1:]]  # the first row is a heading
+    return any(len(start) == 1 for _, start in starts) or len(set(starts)) < len(starts)
+
+
 def varied(samples: Sequence[str], random: Random) -> Input:
     """A few numbers changed, or two rows swapped. What no longer fits the problem, the solutions will disagree on."""
     rows = [line.split(" ") for line in random.choice(samples).splitlines()]

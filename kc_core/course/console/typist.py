@@ -29,6 +29,7 @@ class Input:
     typed: str
     files: tuple[tuple[str, str], ...] = ()
     is_odd: bool = False  # perhaps outside the problem: a negative number, an empty list, an unknown command
+    is_at_bound: bool = False  # a number is at or beside one that the solution compares it with
 
     @property
     def world(self) -> World:
@@ -58,6 +59,7 @@ class Typist:
         self._files = self._formats.of_files()
         literals = (program.unit.project.typed.constant(node) for node in program.unit.root.tokens())
         self._constants = sorted({n for n in literals if isinstance(n, int | float) and 2 < n <= _LARGEST_CONSTANT})
+        self._untried: dict[Format, list[int]] = {}
         self._repeating: set[Site] = set()
         self._tried: Counter[tuple[Site, str]] = Counter()
         self._went_on: set[tuple[Site, str]] = set()
@@ -71,7 +73,7 @@ class Typist:
 
     def session(self, in_rows: bool = False) -> Input | None:
         """None where the solution does not get through it. `in_rows` puts numbers that belong together on one line."""
-        session = _Session(Values(self._random, self._constants), self._random.choice(_LENGTHS))
+        session = _Session(Values(self._random, self._constants, self._untried), self._random.choice(_LENGTHS))
         files = self._made_files(session)
         world = World(files=files, supply=lambda kind, site: self._supply(session, kind, site))
         outcome = self._program.run_main(world, STEPS)
@@ -81,7 +83,7 @@ class Typist:
         is_empty = session.length == 0 and bool(files or self._repeating & session.visits.keys())
         is_empty |= len(session.reads) == 1 and bool(self._repeating)
         is_odd = session.is_odd or session.values.is_odd or is_empty
-        return Input(self._laid_out(session, in_rows), tuple(files.items()), is_odd)
+        return Input(self._laid_out(session, in_rows), tuple(files.items()), is_odd, session.values.is_at_bound)
 
     def _supply(self, session: _Session, kind: ReadKind, site: Site) -> str | None:
         is_time = session.visits[site] >= session.length

@@ -43,12 +43,15 @@ _SCALES = {
 
 
 class Values:
-    def __init__(self, random: Random, constants: Sequence[float]) -> None:
+    def __init__(self, random: Random, constants: Sequence[float], untried: dict[Format, list[int]]) -> None:
+        """`untried` lasts from session to session, so that each side of each bound gets its turn."""
+        self._untried = untried
         self._random = random
         self._constants = constants
         self.scale = random.choices(list(_SCALES), list(_SCALES.values()))[0]
         self._words = random.sample(_WORDS, random.choice((2, 4, 8)))
         self._numbers: list[int] = []
+        self.is_at_bound = False
         self.is_odd = False  # a file is missing, or a number that nothing asks for is not positive
 
     def text(self, wanted: Format, kind: Kind | None = None, seen: Sequence[float] = ()) -> str:
@@ -73,7 +76,7 @@ class Values:
     def _number(self, wanted: Format, seen: Sequence[float]) -> int:
         random = self._random
         if wanted.bounds and random.random() < _NEAR_BOUND and self.scale is not Scale.INDICES:
-            number = self._around(sorted(wanted.bounds))
+            number = self._around(wanted)
         elif self._numbers and random.random() < _REPEAT:
             number = random.choice(self._numbers) + random.choice((0, 0, 0, 1))
         elif seen and self.scale in (Scale.SMALL, Scale.LARGE, Scale.CONSTANTS):
@@ -91,10 +94,15 @@ class Values:
         self._numbers.append(number)
         return number
 
-    def _around(self, bounds: Sequence[float]) -> int:
+    def _around(self, wanted: Format) -> int:
+        bounds = sorted(wanted.bounds)
+        if self._random.random() < 0.8:
+            if not self._untried.get(wanted):
+                edges = sorted({int(bound) + step for bound in bounds for step in (-1, 0, 1)})
+                self._untried[wanted] = self._random.sample(edges, len(edges))
+            self.is_at_bound = True
+            return self._untried[wanted].pop()
         at = self._random.randrange(len(bounds))
         bound = int(bounds[at])
-        if self._random.random() < 0.7:
-            return bound + self._random.randint(-1, 1)
         following = int(bounds[at + 1]) if at + 1 < len(bounds) else 2 * abs(bound) + 10
         return self._random.randint(bound, max(bound, following))
