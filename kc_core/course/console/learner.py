@@ -231,4 +231,4 @@ def _tests_anything(agreed: Sequence[Agreed], wording: Wording) -> bool:
     required = sum(len(wording.required(line)) for session in sessions for line in session.printed.splitlines())
     if not any(session.size for session in sessions):
         return 2 * required >= sum(token[0].isalnum() for token in tokens) and required > 0
-    return required > 0 or len({session.typed.count("\n") for session in sessions}) > 1
+    return required > 0 or len({session.typed.count("\n") for session in sessions if not session.printed}) > 1

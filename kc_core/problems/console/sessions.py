@@ -120,7 +120,7 @@ class SessionCase(ConsoleCase):
 
     def _stops_early(self, outcome: Outcome) -> bool:
         """Counts only where no result would show it."""
-        return not self._expected.required and differences.lines_read(outcome) < self.session.typed.count("\n")
+        return not self.session.printed and differences.lines_read(outcome) < self.session.typed.count("\n")
 
 
 class PairCase(ConsoleCase):
