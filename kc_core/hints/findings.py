@@ -38,6 +38,7 @@ class Change:
     main: int = 0  # the edit that the hint is about
     kind: str = ""  # of the patch that made the main edit
     steps_left: int = 0
+    is_roundabout: bool = False  # it passes, but may not be what the student meant
 
     @property
     def source(self) -> str:
@@ -97,14 +98,15 @@ def from_change(model: Model, unit: Unit, change: Change, places: list[int], rem
     related = tuple(dict.fromkeys(other for other in spans.values() if other != span))
     if change.kind in REARRANGEMENTS:
         remark = REARRANGEMENTS[change.kind].remark
-    remark = remark or _remark_on(unit, change)
+    is_sure = bool(remark) or not change.is_roundabout
+    remark = remark or (_remark_on(unit, change) if is_sure else "One way to mend it begins here.")
     if change.steps_left:
         remark += " More will need to change after this."
     elif related and change.kind not in REARRANGEMENTS:
         others = "One other place needs" if len(related) == 1 else f"{len(related)} other places need"
         remark += f" {others} a change too."
     kc = model.kcs.of(*change.blamed)
-    return Finding(Basis.EXAMPLE, span, kc, remark.strip(), change, related=related)
+    return Finding(Basis.EXAMPLE, span, kc, remark.strip(), change, is_sure=is_sure, related=related)
 
 
 def from_violation(model: Model, unit: Unit, violation: Violation) -> Finding:

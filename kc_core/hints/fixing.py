@@ -10,6 +10,7 @@ from kc_core.hints.blame import blame, failures_of, telling_edits
 from kc_core.hints.findings import Change
 from kc_core.hints.repair.acceptance import compiled
 from kc_core.hints.repair.guidance import guidance_for
+from kc_core.hints.repair.idioms import OWN, RARE
 from kc_core.hints.repair.mutations import is_one_mutation
 from kc_core.hints.repair.search import Repair, search
 from kc_core.hints.repair.steps import plan_steps
@@ -22,6 +23,8 @@ from kc_core.model.model import Model
 from kc_core.problems.case import Suite
 from kc_core.problems.grading import Failure
 
+_VOUCHED_FOR = frozenset({"rule", "remembered", "text"})
+_NEW_CONDITIONS = frozenset({"guard", "restriction", "extension", "condition"})
 _REMEMBERED_STEPS = 256
 _STEPS = 50_000  # for each case, on code that is expected to pass
 
@@ -73,8 +76,22 @@ class Fixer:
             likeliest.sort(key=lambda number: (links[number].patch.traits.kind != "rule", links[number].surprise))
         blamed = blame(unit, edited, likeliest, failures_of(program, suite, failure))
         kind = _kind(unit, program, edited.edits[blamed.edit], repair) if repair else ""
-        change = Change(unit, edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0))
+        is_roundabout = repair is not None and _is_roundabout(edited.edits[blamed.edit], repair)
+        change = Change(unit, edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0), is_roundabout)
         return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)))
+
+
+def _is_roundabout(edit: TextEdit, repair: Repair) -> bool:
+    """Whether the edit passes without being likely to be what the student meant."""
+    links = repair.links_of(edit)
+    kind, _, rarity, _ = links[0].patch.traits
+    if len(links) > 1:
+        return True
+    if kind in _VOUCHED_FOR:
+        return False
+    if kind in _NEW_CONDITIONS and rarity > (RARE if repair.fixed.unit.is_whole else OWN):
+        return True
+    return len(repair.path) > 2 and len({link.patch.traits.kind for link in repair.path}) > 1
 
 
 def _kind(unit: Unit, program: Program, edit: TextEdit, repair: Repair) -> str:

@@ -58,7 +58,7 @@ def _example(finding: Finding) -> str | None:
 
 def _pattern(finding: Finding, depth: Depth) -> tuple[str | None, str]:
     """The code to show, and what to call it."""
-    if not depth.allows(Depth.PATTERN):
+    if not (depth.allows(Depth.PATTERN) and finding.is_sure):
         return None, ""
     if finding.change is None:
         return finding.illustration, "An illustration, in other names"
