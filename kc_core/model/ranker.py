@@ -18,7 +18,7 @@ Weights = dict[str, float]  # by feature; one that is not listed counts for noth
 class Ranker(msgspec.Struct, frozen=True):
     places: Weights  # softmax over a candidate's places: where the fault is
     tasks: dict[str, Weights]  # softmax over places and operators, by operator: which gives the next patch of a fix
-    descents: Weights  # logistic: whether a patch that leaves cases failing is part of a fix
+    descents: Weights  # logistic: whether a patch that leaves cases failing is the next of a fix
     costs: Weights  # in tokens: of several fixes, the cheapest is what the student meant
     runs: Weights  # how many runs each operator, or a descent, takes on average
     work: Weights  # and how much work besides

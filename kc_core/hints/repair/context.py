@@ -25,7 +25,20 @@ _CASES_PER_TOKEN = 5  # with fewer, a long fix may fit the cases and nothing els
 _FAILING, _PASSING = 32, 56  # working cases, where runs are cheap
 _FEWEST_CASES = 4  # with fewer, most changes that pass do so by luck, and only these kinds are tried
 _PLAIN_KINDS = frozenset(
-    {"rule", "operator", "sibling", "negation", "cast", "text", "this", "name", "constructor", "static", "shadow", "braces"}
+    {
+        "rule",
+        "operator",
+        "sibling",
+        "negation",
+        "cast",
+        "text",
+        "this",
+        "name",
+        "constructor",
+        "static",
+        "shadow",
+        "braces",
+    }
 )
 _CHEAP_RUN = 50  # work
 _TRACING = 4  # times the work of a plain step

@@ -154,18 +154,19 @@ def _heads(loop: Node, node: Node) -> bool:
     return loop.span.contains(node.span) and not loop["body"].span.contains(node.span)
 
 
-def descent_features(candidate: Candidate, patch: Patch, operator: str, surprises: tuple[float, float]) -> Features:
-    """`surprises` are the negative log probabilities of the candidate, and of the patch's place in it."""
+def descent_features(
+    candidate: Candidate, patch: Patch, operator: str, surprise: float, previous: Patch | None
+) -> Features:
+    """`surprise` is that of the patch's place, and `previous` made the candidate."""
     features = {
         "bias": 1,
         operator: 1,
         "tokens": math.log(1 + patch.traits.tokens),
         "rarity": patch.traits.rarity,
         "removed": math.log(1 + patch.traits.removed),
-        "patched": bool(candidate.edits),
-        "cost so far": candidate.cost / 10,
-        "candidate's surprise": surprises[0] / 4,
-        "place's surprise": surprises[1] / 4,
+        "patched": previous is not None,
+        "like the previous": previous is not None and previous.traits[:2] == patch.traits[:2],
+        "place's surprise": surprise / 4,
         "changes a constant": patch.traits.kind == "constant",
     }
     if patch.fitness is None:

@@ -31,6 +31,7 @@ from kc_core.problems.case import Suite
 BUDGET = 550_000
 POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
 _WHOLE_BUDGET, _WHOLE_POLISH = 2, 4  # times as much for a whole program, whose runs cost more
+_INHERITED = 0.7  # of a candidate's surprise; less than all, since a further patch that helps is evidence for it
 _TASK = 30  # work
 _BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a step's condition that the class does not write
 
@@ -176,10 +177,13 @@ class _Search:
     def _consider(self, branch: Branch, task: Task, patch: Patch, surprise: float) -> None:
         ranker, candidate = self._ranker, branch.candidate
         cost = candidate.cost + ranker.cost(*patch.traits) + ranker.costs["surprise"] * surprise
-        features = descent_features(candidate, patch, task.operator.name, (branch.surprise, surprise))
+        previous = branch.path[-1].patch if branch.path else None
+        features = descent_features(candidate, patch, task.operator.name, surprise, previous)
         self._observer.patched(branch, task, patch, features)
         if patch.fitness is None or patch.fitness.remaining:
-            self._queue_descent(branch, patch, cost, surprise, descent_surprise(ranker, features))
+            self._queue_descent(
+                branch, patch, cost, surprise, _INHERITED * branch.surprise + descent_surprise(ranker, features)
+            )
         elif cost < self._context.cost_to_beat:
             path = self._extended(branch, patch, surprise)
             self._offer(path[-1].edits, cost, path)

@@ -84,6 +84,8 @@ def observe(fault: Fault, guidance: Guidance, share: float = 1.0) -> Observation
     for branch, tried in recorder.tried.items():
         start, ranking = branch.candidate.unit.text, branch.ranking
         ahead = [goal for goal in goals if _leads(original, start, goal)]
+        if not ahead:
+            continue
         useful = [any(_leads(start, each.text, goal) for goal in ahead) for each in tried]
         descents += [
             (each.features, is_useful) for each, is_useful in zip(tried, useful, strict=True) if each.is_partial
