@@ -24,6 +24,8 @@ from kc_core.model.model import Model
 from kc_core.problems.case import Result, Source, Suite
 from kc_core.problems.grading import Failure, first_failure
 
+_WORTH_A_GUESS = 0.25  # probability; below it, what is marked is only where the failure shows
+
 
 class Explainer:
     def __init__(self, model: Model) -> None:
@@ -83,9 +85,13 @@ class Explainer:
         totals: dict[Node, float] = {}
         for place, probability in places.items():
             totals[subject(place)] = totals.get(subject(place), 0) + probability
-        fallback = result.suspects[0] if result.suspects else subject(unit.entry["body"])
-        node = max(totals, key=totals.__getitem__, default=fallback)
-        return findings.from_suspicion(self._model, unit, node, "Look here first, though the mistake may be elsewhere.")
+        node = max(totals, key=totals.__getitem__, default=unit.entry)
+        remark = "Look here first, though the mistake may be elsewhere."
+        if totals.get(node, 0) < _WORTH_A_GUESS:
+            node = result.suspects[0] if result.suspects else unit.entry
+            is_print = node.kind == "method_invocation"
+            remark = "The output first differs here." if is_print else "No one place stands out: trace the example."
+        return findings.from_suspicion(self._model, unit, node, remark)
 
 
 def _is_missed_by_course(program: Program, suite: Suite, failure: Failure) -> bool:

@@ -145,7 +145,7 @@ def _numbers(literal: str, failure: Result) -> Iterator[str]:
     """The number moved or scaled by as much as a result is off, and the numbers of the example itself."""
     if not _NUMBER.fullmatch(literal):
         return
-    own, values = float(literal), []
+    own, values = float(literal), list[float]()
     for got, expected in zip(*(map(float, _NUMBER.findall(t)) for t in (failure.got, failure.expected)), strict=False):
         if got != expected:
             values += own + expected - got, own - expected + got

@@ -51,7 +51,7 @@ class Ranking:
         by_operator = np.array([_vector(ranker.tasks.get(operator.name, {}), names) for operator in OPERATORS])
         scores = place_scores[:, None] + matrix @ by_operator.T
         self.place_surprises = _surprises(place_scores)
-        rows, columns = [task.place for task in self.tasks], [_COLUMNS[task.operator] for task in self.tasks]
+        rows, columns = [task.place or 0 for task in self.tasks], [_COLUMNS[task.operator] for task in self.tasks]
         self.task_surprises = _surprises(scores[rows, columns], _DOUBT_IF_WHOLE if candidate.unit.is_whole else _DOUBT)
 
 

@@ -32,6 +32,8 @@ BUDGET = 550_000
 POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
 _WHOLE_BUDGET, _WHOLE_POLISH = 2, 4  # times as much for a whole program, whose runs cost more
 _INHERITED = 0.7  # of a candidate's surprise; less than all, since a further patch that helps is evidence for it
+_FOLLOW_UP = 1.0  # surprise: a descent finds nothing by itself, without the tasks that follow it
+_DECLARATIONS = 2.0  # surprise
 _TASK = 30  # work
 _BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a step's condition that the class does not write
 
@@ -138,18 +140,13 @@ class _Search:
         ranking = Ranking(candidate, _carried(self._heat, candidate.edits))
         branch = Branch(candidate, ranking, surprise, path)
         for task, its_surprise in zip(ranking.tasks, ranking.task_surprises, strict=True):
-            rank = priority(self._context, surprise + its_surprise, task.operator.name)
-            heapq.heappush(self.queue, (rank, next(self._order), partial(self._take, branch, task)))
+            self._schedule(surprise + its_surprise, task.operator.name, partial(self._take, branch, task))
         if candidate.unit.is_whole:
-            heapq.heappush(
-                self.queue,
-                (
-                    priority(self._context, surprise + 2, DESCENT),
-                    next(self._order),
-                    partial(self._take, branch, Task(None, DECLARE)),
-                ),
-            )
+            self._schedule(surprise + _DECLARATIONS, DESCENT, partial(self._take, branch, Task(None, DECLARE)))
         return branch
+
+    def _schedule(self, surprise: float, activity: str, action: Callable[[], None]) -> None:
+        heapq.heappush(self.queue, (priority(self._context, surprise, activity), next(self._order), action))
 
     def _take(self, branch: Branch, task: Task) -> None:
         candidate, budget = branch.candidate, self._context.budget
@@ -204,7 +201,7 @@ class _Search:
                 if self._build_on(self._extended(branch, patch, at_place), cost, discounted):
                     branch.built_on[likeness] = cost
 
-        heapq.heappush(self.queue, (priority(self._context, discounted + 1, DESCENT), next(self._order), descend))
+        self._schedule(discounted + _FOLLOW_UP, DESCENT, descend)
 
     def _build_on(self, path: tuple[Link, ...], cost: float, surprise: float) -> bool:
         """Whether the path gave a new candidate to search."""

@@ -62,7 +62,8 @@ def _packed(text: str, states: list[Edits], allowance: int) -> list[Edits]:
     """One change to a step while that leaves few enough steps, and otherwise as many as fit."""
     texts = [apply(text, edits) for edits in states]
     for is_greedy in (False, True):
-        steps, at, current, done = [], 0, text, ()
+        steps, at, current = [], 0, text
+        done: Edits = ()
         while at < len(texts) and distance(current, texts[at]) <= allowance:
             fitting = [n for n in range(at, len(texts)) if distance(current, texts[n]) <= allowance]
             at = fitting[-1] if is_greedy else at

@@ -117,7 +117,7 @@ def _cost_features(path: Sequence[Link]) -> Features:
     for link in path:
         kind, tokens, rarity, removed = link.patch.traits
         total.update({kind: 1, "patch": 1, "tokens": tokens, "removed": removed})
-        total.update({"rarity": rarity, "surprise": link.surprise})  # type: ignore[arg-type]
+        total.update({"rarity": rarity, "surprise": link.surprise})
     return dict(total)
 
 
