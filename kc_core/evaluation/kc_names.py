@@ -5,7 +5,8 @@ from itertools import chain
 
 from kc_core.evaluation.tables import Cell, Table, mean_of
 from kc_core.evaluation.trial import Measured, Trial, last_solutions
-from kc_core.model.features.construct_rules import construct_of, constructs_shown
+from kc_core.model.features.construct_rules import construct_of
+from kc_core.model.features.construct_truth import constructs_shown
 from kc_core.model.features.constructs import lineage
 
 RECURRING = 3  # problems
@@ -25,10 +26,10 @@ def measure_names(trial: Trial) -> Measured:
     for _, _, kc, own in learned:
         members[kc.id].append(own)
     truth, overlaps = {}, {}
-    for id, own in members.items():
-        truth[id] = sum(not set(one).isdisjoint(kcs.get(id).constructs) for one in own) / len(own)
-        inside = Counter(chain.from_iterable(own))
-        overlaps[id] = max(both / (len(own) + overall[key] - both) for key, both in inside.items())
+    for id, group in members.items():
+        truth[id] = sum(not set(one).isdisjoint(kcs.get(id).constructs) for one in group) / len(group)
+        inside = Counter(chain.from_iterable(group))
+        overlaps[id] = max(both / (len(group) + overall[key] - both) for key, both in inside.items())
     beyond = [
         kcs.get(id) for id in sorted(members) if overlaps[id] < SAME_CODE and len(kcs.get(id).problems) >= RECURRING
     ]

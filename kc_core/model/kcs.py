@@ -194,7 +194,7 @@ def _merged(components: Sequence[KnowledgeComponent]) -> dict[int, KnowledgeComp
             route.append(into)
         if kc.merged_into is not None:
             groups[route[-1]].append(kc)
-    by_id = {}
+    by_id: dict[int, KnowledgeComponent] = {}
     for group in groups.values():
         joined = {
             part: tuple(dict.fromkeys(chain.from_iterable(getattr(kc, part) for kc in group)))

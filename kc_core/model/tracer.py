@@ -50,7 +50,7 @@ class Tracer:
         return self.trace_all([attempts], afterwards)[0]
 
     def trace_all(self, students: Sequence[Sequence[TracedAttempt]], afterwards: Sequence[str] = ()) -> list[Trace]:
-        """For a class, which is many times faster than a student at a time."""
+        """For a class, which is faster than a student at a time."""
         layout = self.card.layout
         afterwards = [key for key in afterwards if key in layout.problems]
         order = sorted(range(len(students)), key=lambda number: len(students[number]))  # so that little is padding

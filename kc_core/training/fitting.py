@@ -43,9 +43,10 @@ def repeatable(seed: int) -> Iterator[None]:
     """Seeds torch and keeps it to one thread, since sums come out differently when split between threads."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    torch.manual_seed(seed)
     try:
-        yield
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            yield
     finally:
         torch.set_num_threads(threads)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kc_core.java.edits import words
 from kc_core.java.patterns import MIN_STORED_STUDENTS, readable
-from kc_core.model.features.construct_rules import shows_alone
+from kc_core.model.features.construct_truth import shows_alone
 from kc_core.model.kcs import KnowledgeComponents, WorkedExample
 from kc_core.model.problems import Problems
 from kc_core.training.solutions import Use

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
-from math import ceil, sqrt
+from math import ceil, pow, sqrt
 
 from kc_core.java.edits import words
 from kc_core.java.patterns import MIN_STORED_STUDENTS, join_tokens, kind_of, may_store, readable
@@ -80,7 +80,7 @@ def _sketches(members: Sequence[Use]) -> Iterator[str]:
         size = len(words(sketch))
         if len(problems) == 1 and size > _GIVES_NOTHING_AWAY:
             return 0
-        return sum(map(sqrt, sorted(problems.values()))) * min(size, _TELLING_TOKENS) ** 1.5
+        return sum(map(sqrt, sorted(problems.values()))) * pow(min(size, _TELLING_TOKENS), 1.5)
 
     for sketch in sorted(filter(worth, writers), key=worth, reverse=True):
         if len({use.student for use, _ in writers[sketch]}) >= MIN_STORED_STUDENTS:

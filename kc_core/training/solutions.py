@@ -9,7 +9,7 @@ from kc_core.course.corpus import Sample
 from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_store, pattern_of
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
-from kc_core.model.features.construct_rules import constructs_shown
+from kc_core.model.features.construct_truth import constructs_shown
 from kc_core.model.sann import Reading, Sann
 
 MAX_SOLUTIONS = 6_000  # more would add time and hardly any patterns

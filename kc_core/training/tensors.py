@@ -41,7 +41,7 @@ class Tensors(nn.Module):
     def dropout(self, rows: Tensor) -> Tensor:
         if not (self.training and self._dropped):
             return rows
-        # torch's own dropout draws its mask three times slower on a CPU.
+        # torch's own dropout is slower on a CPU.
         return rows * ((torch.rand_like(rows) >= self._dropped) / (1 - self._dropped))
 
     def relu(self, rows: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from benchmarks.simulation.students import simulate
 from kc_core.course.corpus import build_corpus
 from kc_core.java.project import Project
 from kc_core.java.units import Unit
-from kc_core.model.features.construct_rules import constructs_shown
+from kc_core.model.features.construct_truth import constructs_shown
 from kc_core.model.folder import load_model
 from kc_core.model.kcs import KnowledgeComponents
 from kc_core.training.discovery import discover_kcs

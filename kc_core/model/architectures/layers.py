@@ -147,7 +147,7 @@ def decode_weights(content: bytes) -> Weights:
 
 
 def _by_group(combine: np.ufunc, rows: Floats, groups: Ints, count: int) -> Floats:
-    """Sorting first is several times faster than `ufunc.at`."""
+    """Sorting first is faster than `ufunc.at`."""
     order = np.argsort(groups, kind="stable")
     present, starts = np.unique(groups[order], return_index=True)
     combined = np.zeros((count, rows.shape[1]), np.float32)

@@ -6,10 +6,8 @@ from kc_core.java.layout import LOOPS, operator_of
 from kc_core.java.syntax import METHOD_KINDS, Node, unwrap
 from kc_core.java.types import BOOLEAN, STRING
 from kc_core.java.units import Unit, is_literal
-from kc_core.model.features.constructs import lineage
-from kc_core.model.features.descriptions import controlled_by, core_of, statements_of
 from kc_core.model.features.library_constructs import construct_of_call, construct_of_new
-from kc_core.model.features.operations import DECLARATIONS, STORES, enclosing, store_of
+from kc_core.model.features.operations import DECLARATIONS, enclosing
 from kc_core.model.features.paths import COMPARISONS
 from kc_core.model.features.subtrees import is_condition, is_subtree, operation_at
 
@@ -33,19 +31,12 @@ _PLAIN_KINDS = {
 }
 # These say little alone: `i + 1` in `charAt(i + 1)` is about charAt.
 _SUPPORTING = frozenset({"arithmetic", "arithmetic/sum", "strings/length", "arrays"})
-_EVIDENT = {  # whatever else they do
-    "return_statement": "returning",
-    "local_variable_declaration": "variables/start",
-    "assignment_expression": "variables",
-    "update_expression": "variables",
-}
-_DECIDED = frozenset({"loops/exit", "loops/skip", "objects/field/change"})
 
 
 def construct_of(node: Node, unit: Unit) -> str:
     """A key of `CONSTRUCTS`, for any node: an operator or a literal shows the construct that it is part of."""
     node = operation_at(node)
-    own = _own_construct(node, unit)
+    own = own_construct(node, unit)
     whole = _expression_around(node)
     if own in _SUPPORTING and whole and operator_of(node) not in COMPARISONS:
         wider = construct_of(whole, unit)
@@ -56,47 +47,8 @@ def construct_of(node: Node, unit: Unit) -> str:
     return own
 
 
-def constructs_shown(subtree: Node, unit: Unit) -> tuple[str, ...]:
-    """Every construct that is true of a subtree, with the wider ones. A test and what it decides count as one."""
-    subtree = operation_at(subtree)
-    core = core_of(subtree)
-    parts = [subtree, core]
-    control = controlled_by(core)
-    if control and control.kind == "if_statement":
-        parts += [one for one in statements_of(control["consequence"])[-1:] if _own_construct(one, unit) in _DECIDED]
-    keys = [key for part in dict.fromkeys(parts) for key in (construct_of(part, unit), _own_construct(part, unit))]
-    if control and control.kind in LOOPS:
-        keys.append(construct_of(control, unit))
-    if "objects/text" in keys:
-        keys.append("strings/build")
-    if operator_of(core) in COMPARISONS:
-        keys.append("comparing/boundary" if operator_of(core) in ORDERINGS else "comparing/equality")
-    if operator_of(core) in ("&&", "||"):
-        keys.append("logic/combine")
-    if subtree.kind in STORES and store_of(subtree).operator in ("+", "-") and "strings/build" not in keys:
-        keys.append("arithmetic/sum")
-    if subtree.kind in _EVIDENT:
-        keys.append(_EVIDENT[subtree.kind])
-    return tuple(dict.fromkeys(wider for key in keys for wider in lineage(key)))
-
-
-def shows_alone(node: Node, unit: Unit) -> bool:
-    """Whether a subtree would show its construct to someone who saw nothing around it."""
-    construct = construct_of(node, unit)
-    if construct in ("comparing/limit/range", "comparing/limit/outside"):
-        return operator_of(node) in ("&&", "||")
-    if construct == "branching/chain":
-        return any(child.kind == "if_statement" for child in node.all("alternative"))
-    if construct == "returning/loop":
-        return node.kind == "if_statement"
-    if node.kind in DECLARATIONS and not node["declarator"].get("value"):
-        return False
-    if operator_of(node) == "=" and node["left"].text == node["right"].text:
-        return False
-    return construct == _own_construct(node, unit)
-
-
-def _own_construct(node: Node, unit: Unit) -> str:
+def own_construct(node: Node, unit: Unit) -> str:
+    """As `construct_of`, for a subtree, and whatever it is a part of."""
     match node.kind:
         case "binary_expression":
             return _binary(node, unit)
@@ -113,7 +65,7 @@ def _own_construct(node: Node, unit: Unit) -> str:
             return _bound(condition, unit) if condition else "loops"
         case "unary_expression" if operator_of(node) == "!":
             operand = unwrap(node["operand"])
-            return _own_construct(operand, unit) if operand.children else "logic/flag"
+            return own_construct(operand, unit) if operand.children else "logic/flag"
         case "unary_expression":
             return "arithmetic"
         case "identifier" if is_condition(node):
@@ -225,7 +177,7 @@ def _measured(node: Node, unit: Unit) -> str | None:
 def _shown_by(node: Node, unit: Unit) -> str | None:
     """The construct of the call or element that a value comes from."""
     node = _start_value(node, unit) or node
-    return _own_construct(node, unit) if node.kind in ("method_invocation", "array_access") else None
+    return own_construct(node, unit) if node.kind in ("method_invocation", "array_access") else None
 
 
 def _start_value(node: Node, unit: Unit) -> Node | None:
@@ -278,7 +230,7 @@ def _value_construct(value: Node, unit: Unit, skip_arithmetic: bool = False) -> 
     value = unwrap(value)
     if not value.children or _is_constant(value) or value.kind == "array_initializer":
         return None
-    construct = _own_construct(value, unit)
+    construct = own_construct(value, unit)
     return None if skip_arithmetic and construct == "arithmetic/sum" else construct
 
 
