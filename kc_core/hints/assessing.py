@@ -72,6 +72,8 @@ class Assessor:
             )
         summary = _summary(state, graded, suite)
         hints = tuple(word(finding, unit, self._depth) for finding in findings)
+        if state is State.PASSES and hints:
+            summary += ", but has a mistake that they cannot show"
         summary = f"{key}: {summary}" if key else summary
         return Assessment(state, summary, graded.passed, graded.total, hints, notes, key, failure=graded.failure)
 
