@@ -45,7 +45,8 @@ def telling_edits(unit: Unit, edits: Edits) -> list[int]:
 def blame(unit: Unit, fixed: Edited, likeliest: Sequence[int], failures: Iterator[Failure]) -> Blame:
     """`likeliest` are the edits to choose from. Best is one that mends a case by itself."""
     edits, seen = fixed.edits, []
-    alone = {n: fixed if len(likeliest) == 1 else _compiling(unit, edits, n, keep=True) for n in likeliest}
+    is_one = len(telling_edits(unit, edits)) == 1
+    alone = {n: fixed if is_one else _compiling(unit, edits, n, keep=True) for n in likeliest}
     for failure in failures:
         seen.append(failure)
         for number, edited in alone.items():
@@ -57,7 +58,7 @@ def blame(unit: Unit, fixed: Edited, likeliest: Sequence[int], failures: Iterato
         before = failure.result.describe()
         if symptom(failure.case, fixed) != before:
             for number, edited in others.items():
-                if len(likeliest) == 1 or (edited and symptom(failure.case, edited) == before):
+                if is_one or (edited and symptom(failure.case, edited) == before):
                     return Blame(number, failure, True)
     return Blame(likeliest[0], seen[0], False)
 

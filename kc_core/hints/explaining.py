@@ -24,7 +24,8 @@ from kc_core.model.model import Model
 from kc_core.problems.case import Result, Source, Suite
 from kc_core.problems.grading import Failure, first_failure
 
-_WORTH_A_GUESS = 0.25  # probability; below it, what is marked is only where the failure shows
+# Below this probability, what is marked is only where the failure shows. The ranker is too sure of whole programs.
+_WORTH_A_GUESS, _WORTH_A_GUESS_IF_WHOLE = 0.25, 0.5
 
 
 class Explainer:
@@ -87,7 +88,8 @@ class Explainer:
             totals[subject(place)] = totals.get(subject(place), 0) + probability
         node = max(totals, key=totals.__getitem__, default=unit.entry)
         remark = "Look here first, though the mistake may be elsewhere."
-        if totals.get(node, 0) < _WORTH_A_GUESS:
+        lacks_output = bool(result.expected) and not result.got and unit.is_whole  # the fault is code that is not there
+        if lacks_output or totals.get(node, 0) < (_WORTH_A_GUESS_IF_WHOLE if unit.is_whole else _WORTH_A_GUESS):
             node = result.suspects[0] if result.suspects else unit.entry
             is_print = node.kind == "method_invocation"
             remark = "The output first differs here." if is_print else "No one place stands out: trace the example."

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from kc_core.hints.blame import blame, failures_of, telling_edits
+from kc_core.hints.blame import Blame, blame, failures_of, telling_edits
 from kc_core.hints.findings import Change
-from kc_core.hints.repair.acceptance import compiled
+from kc_core.hints.repair.acceptance import Edited, compiled
 from kc_core.hints.repair.guidance import guidance_for
 from kc_core.hints.repair.idioms import OWN, RARE
 from kc_core.hints.repair.mutations import is_one_mutation
@@ -70,15 +70,23 @@ class Fixer:
             self._paths[apply(unit.text, steps[0]), suite] = steps[1:]
             if len(self._paths) > _REMEMBERED_STEPS:
                 self._paths.popitem(last=False)
-        likeliest = telling_edits(unit, edited.edits)
-        if repair:
-            links = [repair.links_of(edit)[-1] for edit in edited.edits]
-            likeliest.sort(key=lambda number: (links[number].patch.traits.kind != "rule", links[number].surprise))
-        blamed = blame(unit, edited, likeliest, failures_of(program, suite, failure))
+        blamed = _blamed(unit, edited, repair, lambda: failures_of(program, suite, failure))
         kind = _kind(unit, program, edited.edits[blamed.edit], repair) if repair else ""
         is_roundabout = repair is not None and _is_roundabout(edited.edits[blamed.edit], repair)
         change = Change(unit, edited.edits, edited.unit, blamed.edit, kind, max(len(steps) - 1, 0), is_roundabout)
         return Diagnosis(blamed.failure, places, change, bool(steps or (repair and repair.is_small)))
+
+
+def _blamed(unit: Unit, edited: Edited, repair: Repair | None, failures: Callable[[], Iterator[Failure]]) -> Blame:
+    """A broken rule is told first, if any example shows it: it is surely wrong, and can be explained."""
+    likeliest = telling_edits(unit, edited.edits)
+    if repair:
+        links = [repair.links_of(edit)[-1] for edit in edited.edits]
+        likeliest.sort(key=lambda number: links[number].surprise)
+        by_rules = [number for number in likeliest if links[number].patch.traits.kind == "rule"]
+        if by_rules and (blamed := blame(unit, edited, by_rules, failures())).is_shown:
+            return blamed
+    return blame(unit, edited, likeliest, failures())
 
 
 def _is_roundabout(edit: TextEdit, repair: Repair) -> bool:

@@ -107,15 +107,15 @@ def head(node: Node) -> Span:
 def _opening(tokens: list[Node]) -> Span:
     """The first TIGHT tokens, cut back so as not to begin or end within brackets or on an operator."""
     chosen = (list(dropwhile(lambda token: token.kind in ")]},.", tokens)) or tokens)[:TIGHT]
-    while len(chosen) > 1 and not (
-        _is_balanced(chosen) and (chosen[-1].is_named or chosen[-1].kind in _CLOSERS or _ends_type(chosen[-1]))
-    ):
+    while len(chosen) > 1 and not (_is_balanced(chosen) and _may_end(chosen[-1])):
         chosen.pop()
     return Span(chosen[0].start, chosen[-1].end)
 
 
-def _ends_type(token: Node) -> bool:
-    return token.kind == ">" and token.field != "operator"
+def _may_end(token: Node) -> bool:
+    if token.is_named:
+        return token.field not in ("array", "object")
+    return token.kind in _CLOSERS or (token.kind == ">" and token.field != "operator")
 
 
 def _is_balanced(tokens: list[Node]) -> bool:

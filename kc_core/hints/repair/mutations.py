@@ -173,7 +173,9 @@ def _in_expression(node: Node, unit: Unit, program: Program) -> Iterator[Mutatio
     elif node.kind in ("assignment_expression", "update_expression") and (
         variable := unit.variables.get(target := node.named[0].get("field") or node.named[0])
     ):
-        for name in dict.fromkeys(other.name for other in unit.variables.values() if other.type == variable.type):
+        # Assigning to a parameter can make a later test come out right by accident.
+        others = (v for v in unit.variables.values() if v.role != "parameter" or variable.role == "parameter")
+        for name in dict.fromkeys(other.name for other in others if other.type == variable.type):
             yield Mutation(node, (TextEdit(target.span, name),), "target")
     if node.kind == "assignment_expression" and operator_of(node) == "=":
         if node["left"].kind == "identifier" and unit.is_whole:
