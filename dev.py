@@ -31,8 +31,10 @@ END_TO_END = ["tests/installs", "tests/editors", "tests/browser"]
 def run(command: list[str], folder: Path | None = ROOT) -> None:
     """Run one of the environment's programs, and stop with its exit code if it fails."""
     path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
+    # The libraries are installed without bytecode, so it must be kept when they are first imported.
+    environment = os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
     program = str(PROGRAMS / command[0])
-    if code := subprocess.call([program, *command[1:]], cwd=folder, env=os.environ | {"PATH": path}):
+    if code := subprocess.call([program, *command[1:]], cwd=folder, env=environment):
         sys.exit(code)
 
 

@@ -16,6 +16,8 @@ def test_a_student_reads_dismisses_and_fixes_a_hint(tmp_path, homework, environm
         expect(hover).to_contain_text("returns 19; expected 20")
         expect(hover).to_contain_text("Suggested pattern")
 
+        window.page.mouse.move(0, 0)
+        expect(hover).to_have_count(0)  # it covers the lens
         window.lenses.get_by_text("sortaSum").click()
         window.pick("None of these")
         expect(window.squiggles).to_have_count(0)
@@ -53,6 +55,8 @@ def test_a_project_gets_a_hint_from_its_junit_tests_even_in_an_untrusted_folder(
     with open_vscode(tmp_path, file, environment, trusted=False, workspace=project) as window:
         expect(window.page.locator(".statusbar")).to_contain_text("Restricted Mode")
         expect(window.squiggles).to_have_count(1)
+        window.lenses.get_by_text("Show the failing run").click()
+        expect(window.page.locator(".view-line", has_text="amount < balance")).to_contain_text("50")
         expect(window.hover_over_hint()).to_contain_text("canWithdrawEverything")
     assert not ran.exists()
 
