@@ -19,14 +19,13 @@ from benchmarks.jdk.inputs import calls_for
 from benchmarks.jdk.judge import Comparison, compare
 from benchmarks.jdk.object_programs import generated_projects
 from benchmarks.jdk.programs import generated_units
-from benchmarks.jdk.projects import Job, compare_projects
+from benchmarks.jdk.projects import Job, compare_projects, sources_in
 from benchmarks.timing import Row, show
 from kc_core.exports.reader import read_export
 from kc_core.files import decode
 from kc_core.interpreter.program import World, compile_unit
 from kc_core.java.outline import outline
 from kc_core.java.project import Project
-from kc_core.java.survey import survey
 from kc_core.java.syntax import parse_expression
 from kc_core.java.units import Unit
 from kc_core.problems.calls import CallCase
@@ -78,10 +77,8 @@ def _compare_methods(exports: Sequence[Path]) -> Comparison:
 
 
 def _job(folder: Path, samples: Path | None) -> Job:
-    files = {path.relative_to(folder).as_posix(): decode(path.read_bytes()) for path in sorted(folder.rglob("*.java"))}
     inputs = sorted((samples / folder.name).glob("*.in")) if samples else []
-    own = {name: text for name, text in files.items() if not survey(text).is_test}
-    return Job(str(folder), own, [decode(path.read_bytes()) for path in inputs])
+    return Job(str(folder), sources_in(folder), [decode(path.read_bytes()) for path in inputs])
 
 
 def _rows(what: str, comparison: Comparison) -> list[Row]:

@@ -2,16 +2,10 @@
 
 import asyncio
 import statistics
-import sys
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from itertools import count
 
-import psutil
-from lsprotocol import types
-from pygls.lsp.client import LanguageClient
-
+from benchmarks.editor import KC_LSP, launched
 from benchmarks.timing import Row, show
 
 LARGE_LINES = 2000
@@ -20,7 +14,6 @@ ROUNDS = 5
 EDITS_A_ROUND = 20
 LAUNCHES = 5
 
-KC_LSP = ("-m", "kc_lsp")
 EMPTY_SERVER = (
     "-c",
     """
@@ -29,7 +22,8 @@ from pygls.lsp.server import LanguageServer
 server = LanguageServer("empty", "0")
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def opened(params):
-    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(
+        params.text_document.uri, [], params.text_document.version))
 server.start_io()
 """,
 )
@@ -63,45 +57,7 @@ def homework(lines: int, failing: bool) -> str:
     return "public class Homework {\n" + "".join(others) + "}\n"
 
 
-class Editor(LanguageClient):
-    def __init__(self) -> None:
-        super().__init__("benchmark", "0")
-        self._published: asyncio.Queue[types.PublishDiagnosticsParams] = asyncio.Queue()
-        self._versions = count(2)
-        self.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self._published.put_nowait(params))
-
-    async def open(self, uri: str, text: str) -> None:
-        self.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "java", 1, text)))
-        await self._published.get()
-
-    async def edit(self, uri: str, text: str, failing: bool) -> float:
-        """Seconds to the diagnostics. The edit is saved, which skips the wait for typing to pause."""
-        started = time.perf_counter()
-        document = types.VersionedTextDocumentIdentifier(version=next(self._versions), uri=uri)
-        change = types.TextDocumentContentChangeWholeDocument(text)
-        self.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
-        self.text_document_did_save(types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(uri)))
-        assert bool((await self._published.get()).diagnostics) == failing
-        return time.perf_counter() - started
-
-    def megabytes(self) -> float:
-        assert self._server
-        return float(psutil.Process(self._server.pid).memory_info().rss) / 1e6
-
-
-@asynccontextmanager
-async def launched(server: tuple[str, str]) -> AsyncIterator[Editor]:
-    editor = Editor()
-    await editor.start_io(sys.executable, *server)
-    await editor.initialize_async(types.InitializeParams(types.ClientCapabilities()))
-    editor.initialized(types.InitializedParams())
-    yield editor
-    await editor.shutdown_async(None)
-    editor.exit(None)
-    await editor.stop()  # type: ignore[no-untyped-call]
-
-
-async def launch_seconds(server: tuple[str, str], text: str) -> float:
+async def launch_seconds(server: tuple[str, ...], text: str) -> float:
     seconds = []
     for _ in range(LAUNCHES):
         started = time.perf_counter()
@@ -144,12 +100,12 @@ async def edit_rows() -> list[Row]:
 async def memory_row(lines: int) -> Row:
     async with launched(KC_LSP) as editor:
         await editor.open("untitled:sitting", homework(lines, failing=True))
-        before = editor.megabytes()
+        before = editor.process.memory_info().rss / 1e6
         for number in range(SITTING_EDITS):
             failing = number % 4 == 0
             await editor.edit("untitled:sitting", homework(lines, failing), failing)
         what = f"kc-lsp memory after {SITTING_EDITS:,} edits: {f'{lines:,} lines' if lines else 'one method'}"
-        return Row(what, editor.megabytes(), "MB", "before the edits", before)
+        return Row(what, editor.process.memory_info().rss / 1e6, "MB", "before the edits", before)
 
 
 def measure() -> list[Row]:

@@ -6,10 +6,6 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 KC = (sys.executable, "-m", "kc_core.cli")
 
 
@@ -32,13 +28,14 @@ def median_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def show(rows: Iterable[Row]) -> None:
-    table = Table("What", "Measured", "Baseline", "Its figure", "Ratio")
+    """As a Markdown table."""
+    print("| What | kc | Baseline | Ratio |\n|---|---|---|---|")
     for row in rows:
         against = row.baseline_value
-        compared = (_spell(against, row.unit), f"{row.value / against:.3g}") if against else ("", "")
-        table.add_row(*map(Text, (row.what, _spell(row.value, row.unit), row.baseline, *compared)))
-    Console(width=150).print(table)
+        baseline = f"{row.baseline}: {_spell(against, row.unit)}" if against else ""
+        ratio = _spell(float(f"{row.value / against:.2g}"), "") if against else ""
+        print(f"| {row.what} | {_spell(row.value, row.unit)} | {baseline} | {ratio} |", flush=True)
 
 
 def _spell(value: float, unit: str) -> str:
-    return f"{value:{',.0f' if value >= 1000 else '.3g'}} {unit}"
+    return f"{value:{',.0f' if value >= 100 else '.3g'}} {unit}".strip()

@@ -2,6 +2,8 @@ import java.io.*;
 import java.lang.reflect.*;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.*;
 import java.util.stream.*;
 import javax.tools.*;
@@ -11,7 +13,7 @@ import javax.tools.*;
  * unit or project:
  *
  *   unit NAME ARITY TEXT         followed by lines of   call MILLISECONDS VALUES
- *   project NAME TEXT NAME ...   followed by lines of   main MILLISECONDS CLASS INPUT
+ *   project NAME TEXT NAME ...   followed by lines of   main MILLISECONDS CLASS INPUT FILE TEXT FILE ...
  */
 @SuppressWarnings({"deprecation", "removal"})
 public class Judge {
@@ -23,18 +25,19 @@ public class Judge {
 
     /** Keeps the code that is judged from changing files, using the network, starting processes or ending this one. */
     static class Guard extends SecurityManager {
+        final Thread judge = Thread.currentThread();
         volatile String ending;
         ByteArrayOutputStream printed;
 
         public void checkPermission(java.security.Permission asked) {
             boolean changes = asked instanceof FilePermission && !asked.getActions().startsWith("read");
-            if (changes || asked instanceof java.net.SocketPermission) {
+            if ((changes && Thread.currentThread() != judge) || asked instanceof java.net.SocketPermission) {
                 throw new SecurityException(asked.toString());
             }
         }
 
         public void checkExit(int status) {
-            if (!Thread.currentThread().getName().equals("main")) {
+            if (Thread.currentThread() != judge) {
                 ending = ending != null ? ending : "{\"exit\":" + status + "," + printed() + "}";
                 throw new Exit();
             }
@@ -90,7 +93,12 @@ public class Judge {
                     Deque<String> words = new ArrayDeque<>(List.of(run.split(" ")));
                     long milliseconds = Long.parseLong(words.pop());
                     ClassLoader loader = fresh(classes);
-                    results.add(watch(job.method == null ? main(loader, words) : call(job, loader, words), milliseconds));
+                    Action action = job.method == null ? main(loader, words) : call(job, loader, words);
+                    List<Path> written = writeFiles(words);
+                    results.add(watch(action, milliseconds));
+                    for (Path file : written) {
+                        Files.delete(file);
+                    }
                 }
                 answers.println("{\"error\":" + json(errors.get(job.name)) + ",\"calls\":" + results + "}");
             }
@@ -197,6 +205,15 @@ public class Judge {
         main.setAccessible(true);
         System.setIn(new Terminal(text(words.pop())));
         return () -> "\"result\":" + json(main.invoke(null, (Object) new String[0]));
+    }
+
+    /** Into the working folder, whatever folder their names give. */
+    static List<Path> writeFiles(Deque<String> words) throws IOException {
+        List<Path> written = new ArrayList<>();
+        while (!words.isEmpty()) {
+            written.add(Files.writeString(Path.of(text(words.pop())).getFileName(), text(words.pop())));
+        }
+        return written;
     }
 
     static String watch(Action action, long milliseconds) throws InterruptedException {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+
 from benchmarks.jdk.inputs import Inputs
 from kc_core.interpreter.shapes import BUILDER, fits_in_example, shape_of
 from kc_core.java.declared import ClassSymbol, MethodSymbol
@@ -15,19 +17,29 @@ _MADE_AS = {"List": "ArrayList", "Collection": "ArrayList", "Set": "HashSet"}
 
 
 def drivers_for(project: Project, inputs: Inputs) -> dict[str, str]:
-    drivers = {}
-    for number, symbol in enumerate(project.typed.classes.values()):
-        if not symbol.outer and not symbol.is_implicit:
-            statements = _Writer(project, inputs, symbol).statements()
-            package = f"package {symbol.package}; " if symbol.package else ""
-            main = "public static void main(String[] arguments) {\n" + "\n".join(statements) + "\n}"
-            if statements:
-                drivers[f"Driver{number}.java"] = f"{package}class Driver{number} {{ {main} }}"
-    return drivers
+    calls = enumerate(calls_by_class(project, inputs).items())
+    return {f"Driver{n}.java": driver(f"Driver{n}", symbol.package, statements) for n, (symbol, statements) in calls}
+
+
+def calls_by_class(
+    project: Project, inputs: Inputs, is_wanted: Callable[[MethodSymbol], bool] = lambda _: True
+) -> dict[ClassSymbol, list[str]]:
+    """The statements of each class's driver."""
+    classes = (symbol for symbol in project.typed.classes.values() if not symbol.outer and not symbol.is_implicit)
+    written = {symbol: _Writer(project, inputs, symbol, is_wanted).statements() for symbol in classes}
+    return {symbol: statements for symbol, statements in written.items() if statements}
+
+
+def driver(name: str, package: str, statements: Iterable[str]) -> str:
+    main = "public static void main(String[] arguments) {\n" + "\n".join(statements) + "\n}"
+    return f"{f'package {package}; ' if package else ''}class {name} {{ {main} }}"
 
 
 class _Writer:
-    def __init__(self, project: Project, inputs: Inputs, symbol: ClassSymbol) -> None:
+    def __init__(
+        self, project: Project, inputs: Inputs, symbol: ClassSymbol, is_wanted: Callable[[MethodSymbol], bool]
+    ) -> None:
+        self.is_wanted = is_wanted
         self.classes = project.typed.classes
         self.inputs = inputs
         self.random = inputs.random
@@ -41,18 +53,18 @@ class _Writer:
         made = [self._object(symbol, 2) for _ in range(_OBJECTS)] if not all(m.is_static for m in methods) else []
         names = [f"o{number}" for number, text in enumerate(made) if text]
         statements = [f"{symbol.name} {name} = null;" for name in names]
-        statements += [_attempt(f"o{number} = {text}") for number, text in enumerate(made) if text]
+        statements += [attempt(f"o{number} = {text}") for number, text in enumerate(made) if text]
         for _ in range(_ROUNDS):
             for method in self.random.sample(methods, len(methods)):
                 arguments = self._arguments(method, 2, names)
                 if arguments is not None and (names or method.is_static):
                     call = f"{symbol.name if method.is_static else self.random.choice(names)}.{method.name}{arguments}"
-                    statements.append(_attempt(_printing(call, method.returns)))
+                    statements.append(attempt(printing(call, method.returns)))
         return statements
 
     def _can_call(self, method: MethodSymbol) -> bool:
         is_near = "public" in method.modifiers or method.owner.package == self.symbol.package
-        return is_near and "private" not in method.modifiers and not method.type_parameters
+        return is_near and "private" not in method.modifiers and not method.type_parameters and self.is_wanted(method)
 
     def _arguments(self, method: MethodSymbol, depth: int, names: list[str]) -> str | None:
         values = [self._value(substitute(wanted, self.bindings), depth, names) for wanted in method.parameter_types]
@@ -102,7 +114,7 @@ def _spelled(java_type: Type) -> str:
     return java_type.name + (f"<{inside}>" if inside else "")
 
 
-def _printing(call: str, returns: Type) -> str:
+def printing(call: str, returns: Type) -> str:
     if returns is VOID:
         return call
     if returns.is_array:
@@ -110,5 +122,5 @@ def _printing(call: str, returns: Type) -> str:
     return f"System.out.println({call})"
 
 
-def _attempt(statement: str) -> str:
+def attempt(statement: str) -> str:
     return f"try {{ {statement}; }} catch (Exception e) {{ System.out.println(e.getClass().getName()); }}"
