@@ -98,7 +98,7 @@ def _for_autograder(checker: Checker, paths: Sequence[Path], output: Format, out
     try:
         files = list(checker.check(paths))
         if output is Format.GITHUB:
-            for line in (line for file in files for line in github.annotations(file)):
+            for line in (line for file in files for line in github.workflow_commands(file)):
                 typer.echo(line)
         else:
             gradescope.write_results(out, files)

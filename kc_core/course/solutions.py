@@ -1,5 +1,6 @@
 """A model from an instructor's reference solutions and tests. Of the solutions, it holds only their examples."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -96,18 +97,15 @@ def _with_all_tests(problems: Problems, tests: Mapping[str, Tests]) -> Problems:
     found = [with_tests(problem, tests) for problem in problems]
     for name, given in tests.items():
         if not any(problem.is_whole and letters(problem.folder) == letters(name) for problem in found):
-            tested = {
-                cls.removesuffix("s").removesuffix("Test")
-                for text in given.files.values()
-                for cls in survey(text).classes
-            }
-            classes = tuple(
-                sorted(
-                    cls
-                    for cls in tested
-                    if any(cls in survey(text).words - survey(text).classes for text in given.files.values())
-                )
-            )
             fresh = Problem.of_program(new_key(name, [problem.key for problem in found]))
-            found.append(with_tests(replace(fresh, folder=name, classes=classes, from_reference=True), tests))
+            found.append(
+                with_tests(replace(fresh, folder=name, classes=_tested_classes(given), from_reference=True), tests)
+            )
     return Problems(found)
+
+
+def _tested_classes(tests: Tests) -> tuple[str, ...]:
+    """`Cart`, where `CartTest` mentions it."""
+    surveys = [survey(text) for text in tests.files.values()]
+    named = {re.sub(r"Tests?$|^Test", "", name) for each in surveys for name in each.classes}
+    return tuple(sorted(name for name in named if any(name in each.words - each.classes for each in surveys)))

@@ -37,7 +37,7 @@ def blamed_students(study: Study) -> dict[tuple[bool, str], list[Blamed]]:
     Checking is too slow to repeat in every fold, so each student is checked once, by the examples and fix ingredients
     of the fold that holds them out. No network takes part, so it is the same for every recipe.
     """
-    students = {}
+    students: dict[tuple[bool, str], list[Blamed]] = {}
     for number in range(study.setup.folds):
         fold = study.fold(number)
         model = _judge(study, fold)
@@ -65,7 +65,7 @@ def _judge(study: Study, fold: Fold) -> Model:
 
 def _blamed(export: Export, model: Model, study: Study) -> dict[str, list[Blamed]]:
     histories = Evidence(export, model, study.progress, Cache()).histories
-    found = {}
+    found: dict[int, Blamed] = {}
     for done, history in enumerate(histories.values()):
         study.progress(CHECKING, done, len(histories))
         found |= {id(one.attempt.submission): one for one in _of_history(history, model)}

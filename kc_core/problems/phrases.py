@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kc_core.interpreter.machine import UNKNOWN_TEXT
 from kc_core.interpreter.outcome import Outcome
 
 LONGEST_SHOWN = 200
@@ -38,4 +39,5 @@ def stop_phrase(outcome: Outcome) -> str:
 
 
 def shortened(text: str, longest: int | None = LONGEST_SHOWN) -> str:
+    text = text.replace("@" + UNKNOWN_TEXT, "@")  # an object's address, which is made up
     return text if longest is None or len(text) <= longest else text[:longest] + "…"

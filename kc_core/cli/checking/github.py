@@ -17,7 +17,7 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def annotations(file: CheckedFile) -> Iterator[str]:
+def workflow_commands(file: CheckedFile) -> Iterator[str]:
     analysis = file.analysis
     if file.error:
         yield notice(f"{file.path}: {file.error}")

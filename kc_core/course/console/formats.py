@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from kc_core.java.declared import VariableSymbol
-from kc_core.java.literals import from_code_units
+from kc_core.java.literals import Constant, from_code_units
 from kc_core.java.syntax import Node, unwrap
 from kc_core.java.types import CHAR
 from kc_core.java.units import Unit
@@ -206,7 +206,7 @@ class Formats:
                 texts.append(chr(int(value)) if self._typed.type_of(node) is CHAR else f"{value:.15g}")
         return texts
 
-    def _constant(self, node: Node) -> object:
+    def _constant(self, node: Node) -> Constant | None:
         """Also of a variable that is given its one value where it is declared, as novices leave out `final`."""
         node = unwrap(node)
         variable = self._typed.variable(node)

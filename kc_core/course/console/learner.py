@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from random import Random
 from statistics import median_low
 
@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from kc_core.course.console.agreement import Output, agreed_wording
 from kc_core.course.console.choice import Agreed, choose_sessions
-from kc_core.course.console.samples import repeats_itself, varied
-from kc_core.course.console.typist import STEPS, Input, Typist
+from kc_core.course.console.inputs import make_inputs
+from kc_core.course.console.typist import STEPS, Input
 from kc_core.course.evidence import Compiled, Evidence, compile_distinct, count_authors
 from kc_core.course.oracle import Candidate, MajorityOracle
 from kc_core.errors import KcError
@@ -26,14 +26,13 @@ from kc_core.problems.console.wording import Wording
 
 MOST_SOLUTIONS = 60
 COMPARED_SOLUTIONS = 12  # whose wording is compared
-TYPISTS = 4
 FEWEST_INPUTS, MOST_INPUTS = 50, 150
 WORK = 2_000_000  # steps of all solutions on all inputs
-TRIES_PER_INPUT = 4
 MOST_FAILING = 100
 LONGEST_OUTPUT = 1500
 LEAST_AGREED = 0.1  # of the ordinary inputs; below that, the solutions are not solving one problem
 
+_OPEN_ENDED = "its solutions print different things, so it seems open-ended"
 _NOT_AN_ANSWER = re.compile(r"NaN|Infinity|214748364[78]|922337203685477580[78]|\bnull\b|\ufffd")
 
 
@@ -46,7 +45,7 @@ def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
     random = Random(f"{evidence.seed} {evidence.problem.key}")
     solutions, cost = _quickest(_with_main(compile_distinct(evidence.passing)[0]), samples)
     wanted = max(FEWEST_INPUTS, min(MOST_INPUTS, WORK // max(1, cost * len(solutions))))
-    inputs = _inputs(solutions, samples, _may_type(solutions, evidence.fewest_authors), wanted, random)
+    inputs = make_inputs(solutions[:COMPARED_SOLUTIONS], samples, _shared_words(solutions, evidence), wanted, random)
     outputs = _outputs(solutions[:COMPARED_SOLUTIONS], inputs)
     common = [given for given in inputs if all(given in output.results for output in outputs)]
     if not common or sum(output.weight for output in outputs) < evidence.fewest_authors:
@@ -54,15 +53,13 @@ def learn_sessions(evidence: Evidence, samples: Sequence[str] = ()) -> Console:
     wording = agreed_wording(outputs, common, evidence.fewest_authors)
     wording, solutions = _settled(wording, outputs, solutions, common)
     if count_authors(solutions) < evidence.fewest_authors:
-        raise LeftAlone("its solutions print different things, so it seems open-ended")
+        raise LeftAlone(_OPEN_ENDED)
 
     oracle = MajorityOracle(solutions, evidence.problem.from_reference, STEPS)
     agreed = [each for given in inputs if (each := _agreed(given, outputs, wording, oracle))]
-    ordinary = sum(not each.given.is_odd for each in agreed)
-    if ordinary < max(1, LEAST_AGREED * sum(not given.is_odd for given in inputs)) or not _tests_anything(
-        agreed, wording
-    ):
-        raise LeftAlone("its solutions print different things, so it seems open-ended")
+    fewest_agreed = max(1, LEAST_AGREED * sum(not given.is_odd for given in inputs))
+    if sum(not each.given.is_odd for each in agreed) < fewest_agreed or not _tests_anything(agreed, wording):
+        raise LeftAlone(_OPEN_ENDED)
     prompts = Counter(word for output in outputs for word in output.prompts for _ in range(output.weight))
     shared = tuple(sorted(word for word, authors in prompts.items() if authors >= evidence.fewest_authors))
     failing = _with_main(compile_distinct(evidence.failing)[0])[:MOST_FAILING]
@@ -84,69 +81,13 @@ def _quickest(solutions: Sequence[Compiled], samples: Sequence[str]) -> tuple[li
     return [each for each, cost in costs.items() if cost <= 1000 + 3 * usual][:MOST_SOLUTIONS], usual
 
 
-def _may_type(solutions: Sequence[Compiled], fewest: int) -> Callable[[str], bool]:
-    """A keyword goes into the model, so enough authors must have written it."""
-    written = [(literal_tokens(each.unit.root) | {t.text for t in each.unit.root.tokens()}, each) for each in solutions]
-    verdicts: dict[str, bool] = {}
-
-    def may_type(keyword: str) -> bool:
-        if keyword not in verdicts:
-            words = (
-                {token.lower() for token in tokens_of(keyword) if len(token) > 1 and token.isalpha()}
-                if keyword
-                else set()
-            )
-            verdicts[keyword] = count_authors(each for own, each in written if words <= own) >= fewest
-        return verdicts[keyword]
-
-    return may_type
-
-
-def _inputs(
-    solutions: Sequence[Compiled], samples: Sequence[str], may_type: Callable[[str], bool], wanted: int, random: Random
-) -> list[Input]:
-    """Distinct, and the shortest first. A solution that gets through no session is soon asked no more."""
-    typists = {Typist(each.program, samples, random, may_type): 4 for each in solutions[: 2 * TYPISTS]}
-    in_rows = any(" " in line.strip() for text in samples for line in text.splitlines()) or _prefers_rows(
-        typists, solutions
-    )
-    may_repeat = any(map(repeats_itself, samples))
-    found: dict[tuple[object, ...], Input] = {(text, ()): Input(text) for text in samples}
-    for number in range(TRIES_PER_INPUT * wanted):
-        able = [typist for typist, patience in typists.items() if patience > -20][:TYPISTS]
-        if len(found) >= wanted or not (able or samples) or (number > 40 and len(found) <= 1):
-            break
-        if samples and (number % 3 == 0 or not able):
-            given: Input | None = varied(samples, random)
-        else:
-            typist = able[number % len(able)]
-            given = typist.session(in_rows)
-            typists[typist] += 3 if given else -1
-        if given and (may_repeat or not repeats_itself(given.typed)):
-            key = given.typed, given.files
-            found[key] = given if given.is_at_bound else found.get(key, given)
-    return sorted(found.values(), key=_simplicity)
-
-
-def _prefers_rows(typists: Sequence[Typist] | dict[Typist, int], solutions: Sequence[Compiled]) -> bool:
-    """A solution that reads by token takes any layout, so the one that reads by line decides."""
-    endings = []
-    for in_rows in (False, True):
-        made = [given for typist in list(typists)[:TYPISTS] for _ in range(2) if (given := typist.session(in_rows))]
-        ended = [
-            each.program.run_main(given.world, STEPS).returned
-            for given in made
-            for each in solutions[:COMPARED_SOLUTIONS]
-        ]
-        endings.append(sum(ended) / max(len(ended), 1))
-    is_silent = not any(literal_tokens(each.unit.root) for each in solutions[:TYPISTS])
-    return endings[True] > endings[False] + 0.02 or (is_silent and endings[True] >= endings[False] - 0.02)
-
-
-def _simplicity(given: Input) -> tuple[bool, int, str]:
-    """Three lines show a fault more plainly than none do, and than ten."""
-    text = given.typed + "".join(content for _, content in given.files)
-    return given.is_odd, len(text) + 4 * abs(text.count("\n") - 3), text
+def _shared_words(solutions: Sequence[Compiled], evidence: Evidence) -> frozenset[str]:
+    """Those in the texts of enough authors to go into a model."""
+    writers: defaultdict[str, set[str]] = defaultdict(set)
+    for solution in solutions:
+        for word in literal_tokens(solution.unit.root):
+            writers[word] |= solution.authors
+    return frozenset(word for word, authors in writers.items() if len(authors) >= evidence.fewest_authors)
 
 
 def _outputs(solutions: Sequence[Compiled], inputs: Sequence[Input]) -> list[Output]:

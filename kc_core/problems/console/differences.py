@@ -46,10 +46,6 @@ def stopped(outcome: Outcome) -> Difference:
     return Difference(stop_phrase(outcome))
 
 
-def unfinished(outcome: Outcome) -> Difference:
-    return Difference(stop_phrase(outcome))
-
-
 def early_stop(outcome: Outcome) -> Difference:
     reads = [event for event in outcome.transcript if event.kind == "read"]
     if not reads:

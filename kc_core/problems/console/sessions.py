@@ -59,7 +59,7 @@ class ConsoleCase(Case):
     def _result(self, outcome: Outcome, difference: Difference | None) -> Result:
         if difference is None:
             verdict = Verdict.UNKNOWN if outcome.abstained else Verdict.PASS
-            difference = differences.unfinished(outcome) if outcome.abstained else differences.NONE
+            difference = differences.stopped(outcome) if outcome.abstained else differences.NONE
         else:
             verdict = Verdict.FAIL
         words = f"{differences.opening(self.session.typed, self.session.files)} {difference.words}"
