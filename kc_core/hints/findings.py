@@ -11,6 +11,7 @@ from kc_core.hints.shapes import shape, sketch
 from kc_core.hints.titles import REARRANGEMENTS
 from kc_core.interpreter.program import Unsupported, WouldNotCompile, compile_unit
 from kc_core.java.edits import Edits, landing
+from kc_core.java.layout import operator_of
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 from kc_core.model.kcs import KnowledgeComponent
@@ -23,6 +24,8 @@ _REMARKS = {
     "static": "A static field is one value that all objects share.",
     "shadow": "This declares a new variable, so the field of that name is not set.",
     "this": "This name means the parameter or local variable, not the field.",
+    "super": "Without super, this calls the very method that it is in.",
+    "start": "A largest or smallest value so far must start at one that every element can beat or match.",
     "type": "This type cannot hold every value that is needed.",
     "cast": "Dividing one int by another drops the fraction.",
 }
@@ -61,7 +64,8 @@ class Change:
         gone = touched(self.original, edit)
         if not edit.text.strip() and gone[-1].kind in ";}":
             return subject(gone[0]), self.original
-        return self.node, self.fixed
+        divisions = (part for part in self.node.walk() if self.kind == "cast" and operator_of(part) == "/")
+        return next(divisions, self.node), self.fixed
 
     @property
     def pattern(self) -> str | None:

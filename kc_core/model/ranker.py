@@ -31,8 +31,17 @@ class Ranker(msgspec.Struct, frozen=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
-# Mistakes of whole programs that every textbook lists, which a class's methods seldom show.
-_TEXTBOOK = {"cast": -2.0, "this": -1.5, "text": -2.0, "number": 1.0, "print": -4.0, "type": 1.0}
+# Mistakes that every textbook lists, which a class's methods seldom show.
+_TEXTBOOK = {
+    "cast": -2.0,
+    "start": -3.0,
+    "super": -1.5,
+    "this": -1.5,
+    "text": -2.0,
+    "number": 1.0,
+    "print": -4.0,
+    "type": 1.0,
+}
 # Where training starts, what it shrinks towards, and the ablation's baseline: coverage, and smaller changes first.
 UNTRAINED = Ranker(
     places={"ochiai": 2, "violation": 2, "in suspect": 1, "feeds suspect": 1},

@@ -1,5 +1,7 @@
 """What a hint says besides the example: its shape, title, condition, values and steps."""
 
+from itertools import product
+
 import pytest
 from msgspec.structs import replace
 
@@ -8,10 +10,13 @@ from kc_core.hints.repair.oddities import oddities
 from kc_core.hints.results import State
 from kc_core.hints.shapes import shape
 from kc_core.hints.titles import title_of
+from kc_core.interpreter.program import compile_unit
 from kc_core.java.edits import TextEdit, apply, distance
 from kc_core.java.syntax import Span, parse_statement
 from kc_core.java.units import Unit
 from kc_core.model.manifest import Depth
+from kc_core.model.problem import Problem
+from kc_core.problems.examples import Example
 from tests.hints.course import FARE, INITIAL, RISES, small_model
 from tests.hints.test_hints import only_hint
 
@@ -55,6 +60,26 @@ def test_a_title_quotes_whole_code(old, new, title):
 def test_code_that_no_teacher_would_write_is_counted(odd):
     assert oddities(Unit.parse(f"int f(int n) {{ return {odd}; }}")) == 1
     assert oddities(Unit.parse("int f(int n) { return Math.min(n * n, -1) + 2; }")) == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "right", "wrong"),
+    [
+        (
+            "int top = xs[0]; for (int i = 0; i < xs.length; i++) if (xs[i] > top) top = xs[i]; return top;",
+            "xs[0]",
+            "0",
+        ),
+        ("int sum = 0; for (int i = 0; i < xs.length / 2; i++) sum += xs[i] * 3; return sum;", " / 2", ""),
+    ],
+)
+def test_a_classic_mistake_gets_the_textbook_fix(body, right, wrong):
+    solution = Unit.parse(f"int pick(int[] xs) {{ {body} }}")
+    program, inputs = compile_unit(solution), (list(xs) for n in (1, 2, 3, 4) for xs in product((-4, -1, 2), repeat=n))
+    examples = tuple(Example((xs,), program.run((xs,)).result) for xs in inputs)
+    unit = Unit.parse(solution.text.replace(right, wrong))
+    [hint] = Hinter(small_model()).judge(unit, Problem("pick", unit.signature, ("xs",), examples)).hints
+    assert apply(unit.text, hint.fix.edits) == solution.text
 
 
 def test_the_failing_calls_are_described_where_a_simple_condition_can():

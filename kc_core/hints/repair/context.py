@@ -23,7 +23,7 @@ MOST_STEPS = 5  # small fixes on the way to a pass
 
 _CASES_PER_TOKEN = 5  # with fewer, a long fix may fit the cases and nothing else
 _FAILING, _PASSING = 32, 56  # working cases, where runs are cheap
-_FEWEST_CASES = 4  # with fewer, most changes that pass do so by luck, and only these kinds are tried
+_FEWEST_CASES = 3  # with fewer, most changes that pass do so by luck, and only these kinds are tried
 _PLAIN_KINDS = frozenset(
     {
         "rule",
@@ -33,6 +33,7 @@ _PLAIN_KINDS = frozenset(
         "cast",
         "text",
         "this",
+        "super",
         "name",
         "constructor",
         "static",

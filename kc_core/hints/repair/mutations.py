@@ -14,6 +14,7 @@ from kc_core.java.layout import (
     PRIMARY,
     UNARY,
     bracket,
+    extend_expression,
     is_statement,
     is_value,
     operator_of,
@@ -199,6 +200,8 @@ def _in_binary(node: Node, program: Program) -> Iterator[Mutation]:
     if operator == "/" and program.type_of(node) is INT and not is_cast:
         cast = surround(left, "(double) ", "") if precedence(left) >= UNARY else surround(left, "(double) (", ")")
         yield Mutation(_statement_of(node), surround(right, "", ".0") if is_literal(right) else cast, "cast")
+    if operator in ("<", "<=") and node.field == "condition" and program.type_of(right) is INT:
+        yield Mutation(node, extend_expression(right, "/", "2"), "half")
     # Brackets that were meant: a + b / 2 as (a + b) / 2, a && b || c as a && (b || c).
     if left.kind == "binary_expression":
         yield Mutation(node, (*surround(left["right"], "(", ""), *surround(right, "", ")")), "brackets")
@@ -211,6 +214,9 @@ def _in_call(node: Node) -> Iterator[Mutation]:
     for siblings in _SIBLINGS:
         if name.text in siblings:
             yield from (Mutation(node, (TextEdit(name.span, other),), "sibling") for other in siblings)
+    method = next((above for above in node.ancestors() if above.kind == "method_declaration"), None)
+    if method and method["name"].text == name.text and (receiver is None or receiver.kind == "this"):
+        yield Mutation(node, (TextEdit(node.span._replace(end=name.start), "super."),), "super")
     if name.text == "next":  # never the other way, which would only hide a read too many
         yield Mutation(node, (TextEdit(name.span, "nextLine"),), "sibling")
     arguments = node["arguments"].named if node.kind == "method_invocation" else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from kc_core.hints.repair.extremes import running_extremes
 from kc_core.hints.rules.facts import Facts
 from kc_core.hints.rules.forms import written_names
 from kc_core.java.edits import words
@@ -18,10 +19,10 @@ _OF_TWO_DIFFERENT = frozenset({"min", "max", "substring", "equals", "contains", 
 @lru_cache(maxsize=8)
 def oddities(unit: Unit) -> int:
     """How many there are, such as `13 == 13`, `true && x`, `n - 0`, `-0`, `i + i`, `x = x` or `Math.min(a, a)`."""
-    count = 0
+    count = _guessed_extremes(unit)
     for node in unit.root.walk():
         if node.kind in LOOPS:
-            count += _steady_tests(node, unit)
+            count += _steady_tests(node, unit) + _has_moving_bound(node)
         elif node.children:
             count += _is_odd(node)
     return count
@@ -33,6 +34,24 @@ def idle_variables(unit: Unit) -> set[str]:
     kept = {v for v in unit.variables.values() if v.role == "field"}
     kept |= {v for use, v in uses if v.role == "local" and _is_written(use)}
     return {v.name for v in kept - {v for use, v in uses if not _is_written(use)}}
+
+
+def _guessed_extremes(unit: Unit) -> int:
+    """A running maximum or minimum that starts at some number other than 0, or is tested for a particular one."""
+    extremes, count = running_extremes(unit), 0
+    for use, variable in unit.variables.items():
+        if variable in extremes and (around := use.parent):
+            other = around.get("value") if use is variable.declaration else around.get("right")
+            is_number = other is not None and other.text.lstrip("-").isdecimal()
+            is_start = use is variable.declaration and other is not None and other.text != "0"
+            count += is_number and (is_start or operator_of(around) in ("==", "!="))
+    return count
+
+
+def _has_moving_bound(loop: Node) -> bool:
+    """As in `i < n - i`."""
+    test = unwrap(loop["condition"]) if loop.get("condition") else None
+    return bool(test and operator_of(test) in ("<", "<=") and test["left"].text in words(test["right"].text))
 
 
 def _is_odd(node: Node) -> bool:

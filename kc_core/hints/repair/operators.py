@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kc_core.hints.repair import conditions, fitted, substitutions
 from kc_core.hints.repair.candidate import Candidate, Location, is_body
 from kc_core.hints.repair.declarations import declaration_mutations
+from kc_core.hints.repair.extremes import better_starts
 from kc_core.hints.repair.mutations import in_order, inversion, mutations_at, repeated_mutations
 from kc_core.hints.repair.patch import Mutation, Patch
 from kc_core.hints.repair.structure import braces_by_indentation, restructurings
@@ -42,6 +43,8 @@ def _rule_fixes(location: Location) -> Iterator[Patch]:
 
 def _mutations(location: Location) -> Iterator[Patch]:
     candidate = location.candidate
+    if location.node.kind == "local_variable_declaration":
+        return candidate.attempts(better_starts(location.node, candidate.unit))
     mutations = mutations_at(location.node, candidate.unit, candidate.program)
     # `print` for `println` can hide a wrong line in a prompt, so it is tried only where a line is cut short.
     is_cut_short = bool(candidate.failure.got) and candidate.failure.expected.startswith(candidate.failure.got)
@@ -111,7 +114,7 @@ def operators_at(node: Node, java_type: Type | None, candidate: Candidate) -> It
         yield REPEAT
     elif is_statement(node):
         yield RESTRUCTURE
-    if node.kind in ("expression_statement", "for_statement"):
+    if node.kind in ("expression_statement", "for_statement", "local_variable_declaration"):
         yield MUTATE
     if node.kind in SIMPLE_STATEMENTS:
         yield FAR
