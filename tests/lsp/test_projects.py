@@ -7,6 +7,7 @@ from tests.programs.course import CAR, CAR_TEST, TANK, write
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 WRONG_TANK = TANK.replace("Math.min", "Math.max")
+LAX_TEST = CAR_TEST.replace("assertEquals(", "assertNotEquals(-")
 
 
 @pytest.fixture
@@ -33,18 +34,17 @@ async def test_an_unsaved_edit_gets_a_hint_and_a_fix_that_passes(opened):
 
 
 async def test_an_edit_to_one_file_updates_the_others(opened):
-    tank, test = await opened("src/Tank.java"), await opened("test/CarTest.java")
-    assert await test.edit(CAR_TEST.replace("assertEquals(50", "assertEquals(60")) == []
-    [found] = await tank.published()
-    assert tank.covered(found.range) == "50"
-    await test.close()
+    tank, test = await opened("src/Tank.java", WRONG_TANK), await opened("test/CarTest.java")
+    assert await test.edit(LAX_TEST) == []
     assert await tank.published() == []
+    await test.close()
+    assert len(await tank.published()) == 1
 
 
 async def test_a_file_that_changes_on_disk_is_taken_up(opened, tmp_path):
-    tank = await opened("src/Tank.java")
-    write(tmp_path, {"test/CarTest.java": CAR_TEST.replace("assertEquals(50", "assertEquals(60")})
-    assert len(await tank.published()) == 1
+    tank = await opened("src/Tank.java", WRONG_TANK)
+    write(tmp_path, {"test/CarTest.java": LAX_TEST})
+    assert await tank.published() == []
 
 
 async def test_a_compile_error_is_told_above_its_method_with_no_squiggle(opened):
