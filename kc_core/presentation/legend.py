@@ -3,21 +3,14 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from statistics import fmean
 
 from kc_core.exports.records import counted
-from kc_core.mastery.attempts import Standing
-from kc_core.mastery.measure import LEAST_PROBLEMS, MASTERED_FROM, WEAK_BELOW
-from kc_core.mastery.results import Category, ClassAnalysis, Concern, Curve, Level, Mistake, Reason, Student, first_few
+from kc_core.mastery.attempts import Fault, Standing
+from kc_core.mastery.results import Category, ClassAnalysis, Concern, Curve, Mistake, Reason, Student, first_few
 
 SIMULATED = "This class is simulated: no real student wrote this code."
+ABSENT = "has submitted nothing"
 REMOVED = "(remove it)"  # in place of a corrected line
-LEVELS = {
-    Level.WEAK: f"under {WEAK_BELOW:.0%}, and wrong in {LEAST_PROBLEMS} problems",
-    Level.LEARNING: "in between, or too little evidence",
-    Level.MASTERED: f"from {MASTERED_FROM:.0%}, and right in {LEAST_PROBLEMS}",
-    Level.NOT_MET: "no evidence either way",
-}
 CATEGORIES = {
     Category.GOOD: "errors fall with practice",
     Category.STILL_HIGH: "errors fall but are still high, so more practice should help",
@@ -49,12 +42,17 @@ def warnings(analysis: ClassAnalysis) -> list[str]:
         said.append(f"No score for {counted(judged, 'attempt')}: the model's examples judged.")
     if conflicts := analysis.counts.get(Standing.CONFLICT):
         said.append(f"The export fails {counted(conflicts, 'attempt')} that the model's examples pass.")
+    if unmatched := sum(map(len, analysis.export.unmatched.values())):
+        said.append(f"{counted(unmatched, 'name')} could not be matched.")
     return said
 
 
 def size_of(analysis: ClassAnalysis) -> str:
     sizes = len(analysis.students), len(analysis.problems), sum(analysis.counts.values())
-    return ", ".join(map(counted, sizes, ("student", "problem", "attempt")))
+    students, *rest = map(counted, sizes, ("student", "problem", "attempt"))
+    if absent := sum(not student.attempts for student in analysis.students.values()):
+        students += f" ({absent:,} with no submission)"
+    return ", ".join([students, *rest])
 
 
 def by_need(students: Iterable[Student]) -> list[Student]:
@@ -63,7 +61,7 @@ def by_need(students: Iterable[Student]) -> list[Student]:
 
 def need_in_words(student: Student, analysis: ClassAnalysis, kc_names: Mapping[int, str]) -> str:
     if not student.need:
-        return ""
+        return "" if student.attempts else ABSENT
     parts = [_reason_in_words(reason, student, analysis) for reason in student.need.reasons]
     if student.need.gaps:
         parts.append("weak in " + first_few([kc_names[kc] for kc in student.need.gaps]))
@@ -79,7 +77,7 @@ def _reason_in_words(reason: Reason, student: Student, analysis: ClassAnalysis) 
             last = analysis.problems[student.attempts[-1].submission.problem].title
             return f"stopped after {last}, {counted(len(titles), 'problem')} behind the class"
         case Concern.STOPPED:
-            return "has submitted nothing"
+            return ABSENT
         case Concern.FALLING:
             return f"falling since {titles[0]}"
         case Concern.MISSING:
@@ -94,10 +92,13 @@ def mistake_in_words(mistake: Mistake) -> str:
     return f"{who} {title}, in {counted(len(mistake.problems), 'problem')}"
 
 
-def class_means(analysis: ClassAnalysis) -> list[float | None]:
-    """Of overall mastery, and then of each KC."""
-    overall = [student.overall for student in analysis.students.values() if student.overall is not None]
-    return [fmean(overall) if overall else None, *(summary.mean for summary in analysis.kcs.values())]
+def correction(fault: Fault) -> str | None:
+    return REMOVED if fault.corrected == "" else fault.corrected
+
+
+def makers(mistake: Mistake) -> list[str]:
+    """Each student who made it, once."""
+    return [one.student for one in mistake.occurrences[: mistake.students]]
 
 
 def curve_top(curve: Curve) -> float:

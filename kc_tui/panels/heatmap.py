@@ -15,7 +15,8 @@ from textual.strip import Strip
 from kc_core.exports.records import natural
 from kc_core.mastery.measure import level_of
 from kc_core.mastery.results import Level, Student
-from kc_core.presentation.legend import by_need, class_means, percent
+from kc_core.presentation.cells import class_mean
+from kc_core.presentation.legend import by_need, percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import column, text
@@ -66,7 +67,7 @@ class Heatmap(Rows[Student]):
         analysis, kc, student = self._classroom.analysis, self.kc, self.item
         self._columns = [None, *analysis.kcs]
         self._column = self._columns.index(kc) if kc in self._columns else 0
-        self._means = class_means(analysis)
+        self._means = [class_mean(analysis, kc).value for kc in self._columns]
         names = [_CLASS_ROW, *map(self._classroom.name_of, analysis.students)]
         self._name_width = min(max(map(cell_len, names)), _LONGEST_NAME) + 2
         self.virtual_size = Size(self._name_width + _NARROWEST_CELL * len(self._columns), self.virtual_size.height)

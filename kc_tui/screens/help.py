@@ -10,9 +10,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from kc_core.mastery.measure import DEFINITION
-from kc_core.presentation.legend import CATEGORIES, LEVELS, remarks
+from kc_core.presentation.cells import MEANINGS
+from kc_core.presentation.legend import CATEGORIES, remarks
 from kc_tui.classroom import Classroom
-from kc_tui.text import LEVEL_STYLES, Part, column, lines, text
+from kc_tui.text import Part, column, lines, text
 
 _KEYS = {
     "Everywhere": {
@@ -56,7 +57,7 @@ class ReadingScreen(ModalScreen[None]):
 
 def help_screen() -> ReadingScreen:
     parts: list[Part] = [("Mastery, as you would tell a student", "bold"), DEFINITION]
-    parts += [text(column((level, LEVEL_STYLES[level]), 13), meaning) for level, meaning in LEVELS.items()]
+    parts += [text(column((level, "bold"), 18), meaning) for level, meaning in MEANINGS.items()]
     for place, keys in _KEYS.items():
         parts += ["", (place, "bold")]
         parts += [text(column((key, "$primary"), 13), meaning) for key, meaning in keys.items()]

@@ -28,7 +28,7 @@ def test_mastery_is_blank_where_a_kc_is_not_met():
     rows = table("mastery", findings())
     assert rows[0] == ["SubjectID", "Overall", "comparing with a bound", "adding up", "cutting text"]
     assert rows[1] == ["Ada", "0.5030", "0.2256", "", ""]
-    assert rows[6] == ["Fay", "0.7691", "0.5516", "0.9705", "0.9090"]
+    assert rows[6] == ["Fay", "0.7678", "0.5500", "0.9755", "0.9570"]
 
 
 def test_mistakes_has_a_row_for_each_failed_attempt():

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from kc_core.exports.submissions import Export, Submission
+from kc_core.exports.submissions import Export, Person, Submission
 from kc_core.java.syntax import Span
 from kc_core.java.units import Signature
 from kc_core.mastery.attempts import Attempt, Basis, Fault, Focus, Standing
@@ -21,11 +21,18 @@ NAMES = ["Ada", "Ben", "Cleo", "Dev", "Emil", "Fay", "Gus", "Hana", "Ivo", "Jo",
 HOSTILE = ["a[/b]", "[bold]x[", "<script>alert(1)</script>", "=SUM(A1)", "\x1b]0;title\x07\x1b[2J"]
 METHODS = ["atLeast", "oldEnough", "tallEnough", "richEnough"]
 RIGHT, WRONG = "n >= limit", "n > limit"
+TOPIC_OF = {BOUNDS: "deciding", SUMS: "working with values", TEXT: "working with values"}
+ROSTER = {
+    "people": {name: Person(name=name, sections=("AB"[rank % 2],)) for rank, name in enumerate([*NAMES, "Olo"])},
+    "unmatched": {"Not on the roster": (Person("99", "Zed Quill"),)},
+    "has_roster": True,
+}
 
 
 def fixed_model(kc_names=("comparing with a bound", "adding up", "cutting text")):
+    about = "Decide whether the bound itself counts.", ("$p0 >= $p1",), tuple(METHODS)
     kcs = tuple(
-        KnowledgeComponent(id, name, "Decide whether the bound itself counts.", ("$p0 >= $p1",), tuple(METHODS))
+        KnowledgeComponent(id, name, *about, topic=TOPIC_OF[id])
         for id, name in zip((BOUNDS, SUMS, TEXT), kc_names, strict=True)
     )
     examples = tuple(Example((n, limit), n >= limit) for n in range(6) for limit in range(6))
@@ -55,11 +62,11 @@ def _history(name, rank, remark):
             )
 
 
-def fixed_analysis(names=NAMES, title="CS 101", simulated=False, no_trajectory=None, remark=""):
+def fixed_analysis(names=NAMES, title="CS 101", simulated=False, no_trajectory=None, remark="", **roster):
     attempts = {name: list(_history(name, rank, remark)) for rank, name in enumerate(names)}
     submissions = tuple(attempt.submission for history in attempts.values() for attempt in history)
-    export = Export(title, submissions, {"no student": 2}, ("A note from the reader.",), simulated)
-    return summarise(export, attempts, {BOUNDS: "comparing", SUMS: "numbers", TEXT: "strings"}, {}, no_trajectory)
+    export = Export(title, submissions, {"no student": 2}, ("A note from the reader.",), simulated, **roster)
+    return summarise(export, attempts | {name: [] for name in export.absent}, TOPIC_OF, {}, no_trajectory)
 
 
 def fixed_classroom(request=None, model=None, **analysis):

@@ -1,1 +1,1 @@
-"""The HTML page of `kc report`."""
+"""The HTML pages of `kc report`."""
