@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -38,6 +39,7 @@ def show_class(
         raise KcError("this needs a terminal; `kc report` and `kc export` write the same results to a file")
 
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    warnings.filterwarnings("ignore", module="joblib")  # it remarks on the tasks left when the instructor quits
     from kc_tui.app import ClassApp
     from kc_tui.classroom import Request
     from kc_tui.demo import demo_path

@@ -4,31 +4,37 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import redirect_stderr
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from kc_core.errors import KcError
 from kc_core.exports.options import ReadOptions
 from kc_core.exports.reader import read_export
+from kc_core.exports.records import natural
 from kc_core.exports.roster import in_section
 from kc_core.exports.submissions import Export
-from kc_core.mastery.analysis import analyse_class, for_assignment
+from kc_core.mastery.analysis import analyse_class, first_look, for_assignment
 from kc_core.mastery.results import ClassAnalysis
 from kc_core.model.folder import load_model, shipped_folder
-from kc_core.model.kc_editing import rename_kc
+from kc_core.model.kc_editing import edit_kcs
+from kc_core.model.kcs import KnowledgeComponents
 from kc_core.model.model import Model
 from kc_core.parallel import workers
+from kc_core.presentation.cells import Column
 from kc_core.presentation.privacy import Disguise
 from kc_core.progress import Progress
+from kc_tui.feedback import Feedback, feedback_on
 
 if TYPE_CHECKING:
     from kc_core.hints.hinter import Hinter
-    from kc_core.hints.results import MethodReport
 
 T = TypeVar("T")
+# By position in `assignments`, or None for all of them, and by whether names are hidden.
+Views = dict[tuple[int | None, bool], ClassAnalysis]
 
 
 @dataclass(frozen=True)
@@ -50,38 +56,61 @@ class Classroom:
         self.model = model
         self.hide_names = False
         self.kc_names = {kc.id: kc.name for kc in model.kcs}
+        self.checking: int | None = None if analysis.is_checked else 0  # in %, while failures are being checked
         self._export = export or analysis.export
-        self._analyses: dict[int | None, ClassAnalysis] = {None: analysis}  # by position in `whole.assignments`
-        self._masked: dict[int | None, ClassAnalysis] = {}
+        self.sections = sorted(self._export.sections, key=natural)
+        self._views: Views = {(None, False): analysis}
         self._chosen: int | None = None
         self._hinting = threading.Lock()
 
     @property
     def whole(self) -> ClassAnalysis:
-        return self._shown(None)
+        return self._view(self._views, None, self.hide_names)
 
     @property
     def analysis(self) -> ClassAnalysis:
         """Of `assignment` alone, where one is chosen."""
-        return self._shown(self._chosen)
+        return self._view(self._views, self._chosen, self.hide_names)
 
     @property
     def assignment(self) -> str | None:
         return None if self._chosen is None else self.whole.assignments[self._chosen]
 
+    @property
+    def is_masked_already(self) -> bool:
+        return (self._chosen, True) in self._views
+
+    def prepare_mask(self) -> None:
+        """Like the other `prepare` methods, it can take seconds, so call it from a thread."""
+        self._prepare(self._views, self._chosen, hidden=True)
+
     def prepare_assignment(self, position: int | None) -> None:
-        """It can take a second, so call it from a thread before `choose_assignment`."""
-        if position is not None and position not in self._analyses:
-            whole = self._analyses[None]
-            self._analyses[position] = for_assignment(whole, whole.assignments[position])
+        self._prepare(self._views, position, self.hide_names)
 
     def choose_assignment(self, position: int | None) -> None:
         self._chosen = position
 
-    def _shown(self, position: int | None) -> ClassAnalysis:
-        if self.hide_names and position not in self._masked:
-            self._masked[position] = self._disguise.masked(self._analyses[position])
-        return (self._masked if self.hide_names else self._analyses)[position]
+    def prepare_checked(self, progress: Progress) -> Views:
+        """The class with every failure checked, for `adopt`."""
+        with _workers(self.request):
+            views: Views = {(None, False): analyse_class(self._views[None, False].export, self.model, progress)}
+        self._prepare(views, self._chosen, self.hide_names)
+        return views
+
+    def adopt(self, views: Views) -> None:
+        self._views, self.checking = views, None
+
+    def _prepare(self, views: Views, position: int | None, hidden: bool) -> None:
+        self._view(views, None, hidden)
+        self._view(views, position, hidden)
+
+    def _view(self, views: Views, position: int | None, hidden: bool) -> ClassAnalysis:
+        if hidden and (position, True) not in views:
+            views[position, True] = self._disguise.masked(self._view(views, position, False))
+        elif position is not None and (position, False) not in views:
+            whole = views[None, False]
+            views[position, False] = for_assignment(whole, whole.assignments[position])
+        return views[position, hidden]
 
     @property
     def model_folder(self) -> Path:
@@ -93,23 +122,21 @@ class Classroom:
     def title_of(self, problem: str) -> str:
         return self.whole.problems[problem].title
 
-    def rename(self, kc: int, name: str) -> None:
-        rename_kc(self.model_folder, kc, name)
-        self.kc_names[kc] = " ".join(name.split())
+    def heading_of(self, column: Column) -> str:
+        return "In general" if column is None else column if isinstance(column, str) else self.kc_names[column]
 
-    def reports_on(self, student: str, position: int, interrupted: Callable[[], bool]) -> list[MethodReport]:
-        """What a student's editor would say about the attempt. It can take a second, so call it from a thread."""
-        from kc_core.hints.hinter import Abandoned
+    def edit_kcs(self, change: Callable[[KnowledgeComponents], KnowledgeComponents]) -> None:
+        """Saves the change in the model. New names show at once; anything else needs the class to be reopened."""
+        if self.model_folder.resolve() == shipped_folder().resolve():
+            raise KcError("The shipped model's KCs cannot be changed. Open the class with a --model of your own.")
+        self.kc_names |= {kc.id: kc.name for kc in edit_kcs(self.model_folder, change)}
 
-        attempt = self._analyses[self._chosen].students[student].attempts[position]
+    def feedback_on(self, student: str, position: int, interrupted: Callable[[], bool]) -> Feedback:
+        """From the real code, so pass it through `shown`. It can take a second, so call it from a thread."""
+        attempt = self._view(self._views, self._chosen, False).students[student].attempts[position]
         problem = self.model.problems.get(attempt.problem) if attempt.problem else None
-        choices = {problem.signature.name: problem.key} if problem else {}
-        try:
-            with self._hinting:
-                methods = self._hinter.analyse(attempt.submission.code, choices, interrupted).methods
-        except Abandoned:
-            return []
-        return [method for method in methods if method.name in choices] or list(methods)
+        with self._hinting:
+            return feedback_on(attempt.submission, problem, self._hinter, interrupted)
 
     def shown(self, result: T) -> T:
         """Anything that was worked out from the real code, as it may be shown now."""
@@ -127,9 +154,16 @@ class Classroom:
 
 
 def open_classroom(request: Request, progress: Progress) -> Classroom:
+    """With a first look, unless the cache has every failure checked."""
     progress("Reading the export", 0, 0)
     export = read_export(request.export, request.options)
     model = load_model(request.model)
+    with _workers(request):
+        return Classroom(request, model, first_look(in_section(export, request.section), model, progress), export)
+
+
+@contextmanager
+def _workers(request: Request) -> Iterator[None]:
     # Worker processes inherit stderr, and the stand-in that Textual puts there has no file descriptor.
     with redirect_stderr(sys.__stderr__), workers(request.jobs, request.cluster):
-        return Classroom(request, model, analyse_class(in_section(export, request.section), model, progress), export)
+        yield

@@ -3,16 +3,17 @@
 from textual.content import Content
 
 from kc_core.mastery.attempts import Attempt, Standing
-from kc_core.mastery.results import Level
+from kc_core.presentation.cells import Shade
 from kc_core.presentation.legend import percent
 from kc_core.terminal import printable
 
 MUTED = "$quiet"
-LEVEL_STYLES = {
-    Level.WEAK: "bold $weak-text",
-    Level.LEARNING: "$learning-text",
-    Level.MASTERED: "$mastered-text",
-    Level.NOT_MET: MUTED,
+SHADE_STYLES = {
+    Shade.WEAK: "bold $weak-text",
+    Shade.LOW: "$weak-text",
+    Shade.LEARNING: "$learning-text",
+    Shade.MASTERED: "$mastered-text",
+    Shade.NOT_MET: MUTED,
 }
 
 Part = str | tuple[str, str] | Content
@@ -48,7 +49,7 @@ def outcome(attempt: Attempt) -> Content:
     if attempt.passed is None:
         return text(("? no score", MUTED))
     if attempt.passed:
-        return text(("✓ passed", LEVEL_STYLES[Level.MASTERED]))
+        return text(("✓ passed", "$mastered-text"))
     return text(("✗ failed" + (f" {percent(attempt.score)}%" if attempt.score else ""), "$weak-text"))
 
 

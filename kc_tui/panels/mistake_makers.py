@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from kc_core.mastery.results import Level, Mistake, Occurrence
-from kc_core.presentation.legend import percent
+from kc_core.presentation.cells import cell_of
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import MUTED, column, text
@@ -31,7 +31,7 @@ class MistakeMakers(Rows[Occurrence | str]):
     def describe(self, item: Occurrence | str, width: int) -> Content:
         student = self._classroom.analysis.students[item if isinstance(item, str) else item.student]
         if isinstance(item, str):
-            detail = f" {percent(student.of(self._kc).value or 0)}% "
+            detail = f" {cell_of(student, self._kc)} "
         else:
             detail = f" #{student.attempts[item.attempt].submission.attempt:<3}"
         return text(column(self._classroom.name_of(student.name), width - len(detail)), (detail, MUTED))

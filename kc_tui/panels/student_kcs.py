@@ -1,36 +1,47 @@
-"""One student's mastery of each KC, the weakest first and those not met yet last."""
+"""One student's mastery of each topic and its KCs, the weakest first and those not met yet last."""
+
+from collections.abc import Iterable
 
 from textual.content import Content
 
-from kc_core.mastery.measure import level_of
 from kc_core.mastery.results import Student
+from kc_core.presentation.cells import Column, cell_of
 from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
-from kc_tui.text import LEVEL_STYLES, MUTED, bar, column, text
+from kc_tui.text import MUTED, SHADE_STYLES, bar, column, text
+
+_WORDS_WIDTH = 13
 
 
-class StudentKcs(Rows[int | None]):
-    """The first item, None, stands for all KCs."""
-
+class StudentKcs(Rows[Column]):
     BORDER_TITLE = "Mastery"
 
-    def __init__(self, classroom: Classroom, student: Student) -> None:
+    def __init__(self, classroom: Classroom, student: str) -> None:
         super().__init__()
         self._classroom = classroom
-        self._student = student
+        self._key = student
 
-    def draw(self, selected: int | None) -> None:
-        values = {kc: self._student.of(kc).value for kc in self._classroom.analysis.kcs}
-        kcs = [None, *sorted(values, key=lambda kc: (values[kc] is None, values[kc] or 0))]
-        self.show(kcs, kcs.index(selected) if selected in kcs else 0)
+    @property
+    def _student(self) -> Student:
+        return self._classroom.analysis.students[self._key]
 
-    def describe(self, item: int | None, width: int) -> Content:
-        value = self._student.overall if item is None else self._student.of(item).value
-        level = level_of(value) if item is None else self._student.of(item).level
-        style = LEVEL_STYLES[level]
-        standing = column((f"  {level}" if value is None else f" {percent(value):>3}% {level}", style), 14)
-        if width > 55:
-            standing = text(" ", " " * 10 if value is None else bar(value, 10, style), standing)
-        name = ("All KCs", "bold") if item is None else (self._classroom.kc_names[item], MUTED if value is None else "")
-        return text(column(name, width - standing.cell_length), standing)
+    def draw(self, selected: Column) -> None:
+        topics = self._classroom.analysis.topics
+        items: list[Column] = [None]
+        for topic in self._weakest_first(topics):
+            items += [topic, *self._weakest_first(topics[str(topic)].kcs)]
+        self.show(items, items.index(selected) if selected in items else 0)
+
+    def _weakest_first(self, columns: Iterable[int | str]) -> list[int | str]:
+        return sorted(columns, key=lambda one: self._student.of(one).value or 2)
+
+    def describe(self, item: Column, width: int) -> Content:
+        cell = cell_of(self._student, item)
+        style, name = SHADE_STYLES[cell.shade], self._classroom.heading_of(item)
+        number = "" if cell.value is None else f"{percent(cell.value)}%"
+        standing = text((f" {number:>4} {cell.words:<{_WORDS_WIDTH}}", style))
+        if width > 75:
+            standing = text(" ", " " * 10 if cell.value is None else bar(cell.value, 10, style), standing)
+        label = (f" {name}", MUTED if cell.value is None else "") if isinstance(item, int) else (name, "bold")
+        return text(column(label, width - standing.cell_length), standing)

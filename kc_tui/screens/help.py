@@ -26,9 +26,10 @@ _KEYS = {
         "q": "quit",
     },
     "Class": {
-        "k": "open the KC under the cursor",
+        "k, Esc": "down from a topic to its KCs and to one KC; up again",
         "s": "sort by need, by the cursor's column or by name",
-        "a, p": "show one assignment; set the pass mark",
+        "a, c, p": "show one assignment; show one section; set the pass mark",
+        "x": "the attempts that the export fails and the examples pass",
         "t": "train on problems that the model does not know",
     },
     "Student": {"k": "open the selected KC", "c": "the other chart, in a narrow terminal"},
@@ -37,7 +38,7 @@ _KEYS = {
         "d": "the difference from the previous attempt",
         "m, s, k": "the next submission with this mistake; the student; the KC",
     },
-    "KC": {"e": "edit its name, which students see too"},
+    "KC": {"e, t, m, h": "edit its name; put it in another topic; merge it; hide it"},
 }
 
 

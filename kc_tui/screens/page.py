@@ -10,7 +10,8 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
-from kc_core.mastery.results import Occurrence
+from kc_core.mastery.results import Mistake, Occurrence
+from kc_core.presentation.cells import Column
 from kc_tui.classroom import Classroom, Request
 from kc_tui.panels.keys import Keys
 from kc_tui.text import Part, text
@@ -21,7 +22,7 @@ WIDE = 120  # columns
 @dataclass
 class OpenStudent(Message):
     student: str
-    kc: int | None = None
+    column: Column = None
 
 
 @dataclass
@@ -33,7 +34,12 @@ class OpenKc(Message):
 class OpenSubmission(Message):
     student: str
     position: int  # in the student's attempts
-    alike: Sequence[Occurrence] = ()  # the submissions with the same mistake
+    alike: Sequence[tuple[str, int]] = ()  # the students and positions of the submissions with the same finding
+
+    @staticmethod
+    def of(mistake: Mistake, occurrence: Occurrence) -> "OpenSubmission":
+        alike = [(one.student, one.attempt) for one in mistake.occurrences]
+        return OpenSubmission(occurrence.student, occurrence.attempt, alike)
 
 
 @dataclass
@@ -49,6 +55,7 @@ class Page(Screen[None]):
         super().__init__(classes="-wide" if self.app.size.width >= WIDE else "-narrow")
         self.classroom = classroom
         self._drawn_for: object = None
+        self._heading: tuple[str, tuple[Part, ...]] = "", ()
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -72,14 +79,25 @@ class Page(Screen[None]):
     def on_screen_resume(self) -> None:
         if self.is_mounted and self._drawn_for != self._view():
             self.redraw()
+        elif self.is_mounted and self.classroom.checking is not None:
+            self.draw_progress()
 
     def _view(self) -> object:
-        """What another screen can change while this one is covered."""
-        return self.classroom.hide_names, tuple(self.classroom.kc_names.values())
+        """What can change while this screen is covered."""
+        return self.classroom.hide_names, self.classroom.checking is None, tuple(self.classroom.kc_names.values())
+
+    def draw_progress(self) -> None:
+        kind, parts = self._heading
+        self.set_title(kind, *parts)
 
     def set_title(self, kind: str, *parts: Part) -> None:
         """The badges come first, where a narrow terminal cannot cut them off."""
-        badges = {"SIMULATED": self.classroom.whole.export.simulated, "NAMES HIDDEN": self.classroom.hide_names}
+        self._heading = kind, parts
+        badges = {
+            "SIMULATED": self.classroom.whole.export.simulated,
+            "NAMES HIDDEN": self.classroom.hide_names,
+            f"CHECKING {self.classroom.checking}%": self.classroom.checking is not None,
+        }
         shown = [text((f" {badge} ", "bold $background on $warning"), " ") for badge, on in badges.items() if on]
         scope = [text(" · ", f"assignment {self.classroom.assignment}")] if self.classroom.assignment else []
         title = text((f" {kind} ", "bold $background on $primary"), " ", *shown, *parts, *scope)

@@ -1,4 +1,4 @@
-"""The Student screen: mastery of each KC with its evidence, the trajectory, and what to practise next."""
+"""The Student screen: mastery of each topic and KC with its evidence, the trajectory, and what to practise next."""
 
 from typing import ClassVar
 
@@ -10,7 +10,8 @@ from textual.widgets import Static
 
 from kc_core.exports.records import counted
 from kc_core.mastery.results import Student
-from kc_core.presentation.legend import percent
+from kc_core.presentation.cells import Column
+from kc_core.presentation.legend import need_in_words, percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.evidence import Evidence
 from kc_tui.panels.mastery_chart import MasteryChart
@@ -18,16 +19,16 @@ from kc_tui.panels.rows import Chosen, Highlighted
 from kc_tui.panels.student_kcs import StudentKcs
 from kc_tui.panels.trajectory import Trajectory
 from kc_tui.screens.page import OpenKc, OpenSubmission, Page
-from kc_tui.text import MUTED, text
+from kc_tui.text import MUTED, lines, text
 
 
 class StudentScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("k", "open_kc", "KC"), Binding("c", "switch_chart", "Other chart")]
 
-    def __init__(self, classroom: Classroom, student: str, kc: int | None = None) -> None:
+    def __init__(self, classroom: Classroom, student: str, column: Column = None) -> None:
         super().__init__(classroom)
         self._key = student
-        self._kc = kc
+        self._column = column
 
     @property
     def student(self) -> Student:
@@ -36,8 +37,8 @@ class StudentScreen(Page):
     def compose_body(self) -> ComposeResult:
         yield Static(id="summary")
         with Horizontal(id="mastery"):
-            yield StudentKcs(self.classroom, self.student)
-            yield Evidence(self.classroom, self.student)
+            yield StudentKcs(self.classroom, self._key)
+            yield Evidence(self.classroom, self._key)
         with Horizontal(id="charts"):
             yield Trajectory()
             yield MasteryChart()
@@ -53,20 +54,23 @@ class StudentScreen(Page):
             advice = text((classroom.title_of(practice.problem), "bold"), (f" · {reason}", MUTED))
         else:
             advice = text("nothing here: every known problem is passed")
-        self.query_one("#summary", Static).update(text(("Practise next: ", "$primary"), advice))
-        self.query_one(StudentKcs).draw(self._kc)
+        summary = [text(("Practise next: ", "$primary"), advice)]
+        if need := need_in_words(student, classroom.analysis, classroom.kc_names):
+            summary.insert(0, text(("Needs help: ", "bold $weak-text"), need))
+        self.query_one("#summary", Static).update(lines(*summary))
+        self.query_one(StudentKcs).draw(self._column)
         self.query_one(Trajectory).draw(student, classroom.analysis.no_trajectory)
-        self._draw_kc()
+        self._draw_column()
 
-    def _draw_kc(self) -> None:
-        self._kc = self.query_one(StudentKcs).item
-        self.query_one(Evidence).draw(self._kc)
-        name = "all KCs" if self._kc is None else self.classroom.kc_names[self._kc]
-        self.query_one(MasteryChart).draw(self.student, self.classroom.analysis.norms, self._kc, name)
+    def _draw_column(self) -> None:
+        self._column = self.query_one(StudentKcs).item
+        self.query_one(Evidence).draw(self._column)
+        name = self.classroom.heading_of(self._column)
+        self.query_one(MasteryChart).draw(self.student, self.classroom.analysis.norms, self._column, name)
 
     @on(Highlighted, "StudentKcs")
     def _follow_cursor(self) -> None:
-        self._draw_kc()
+        self._draw_column()
 
     @on(Chosen, "StudentKcs")
     def _go_to_evidence(self) -> None:
@@ -78,10 +82,10 @@ class StudentScreen(Page):
             self.post_message(OpenSubmission(self.student.name, position))
 
     def action_open_kc(self) -> None:
-        if self._kc is None:
-            self.notify("Move down to a KC first.")
+        if isinstance(self._column, int):
+            self.post_message(OpenKc(self._column))
         else:
-            self.post_message(OpenKc(self._kc))
+            self.notify("Move down to a KC first.")
 
     def action_switch_chart(self) -> None:
         self.query_one("#charts").toggle_class("switched")

@@ -1,4 +1,4 @@
-"""The Submission screen: the code with its attention and KCs, the hint, and what changed since the last attempt."""
+"""The Submission screen: its files with their attention and KCs, the hint, and what changed since the last attempt."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -9,11 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.worker import get_current_worker
 
-from kc_core.errors import KcError
-from kc_core.hints.results import MethodReport
 from kc_core.mastery.attempts import Attempt
-from kc_core.mastery.results import Occurrence
 from kc_tui.classroom import Classroom
+from kc_tui.feedback import Feedback
 from kc_tui.panels.code import CodeView
 from kc_tui.panels.findings import Findings
 from kc_tui.screens.page import OpenKc, OpenStudent, Page
@@ -30,14 +28,16 @@ class SubmissionScreen(Page):
         Binding("k", "open_kc", "KC", show=False),
     ]
 
-    def __init__(self, classroom: Classroom, student: str, position: int, alike: Sequence[Occurrence] = ()) -> None:
+    def __init__(
+        self, classroom: Classroom, student: str, position: int, alike: Sequence[tuple[str, int]] = ()
+    ) -> None:
         super().__init__(classroom)
         self._student = student
         self._position = position
         self._alike = alike
-        self._among_alike = next((at for at, o in enumerate(alike) if (o.student, o.attempt) == (student, position)), 0)
+        self._among_alike = alike.index((student, position)) if alike else 0
         self._difference = False
-        self._reports: Sequence[MethodReport] | str | None = None  # None while they are sought, or why there are none
+        self._feedback: Feedback | None = None  # while it is sought
 
     @property
     def attempt(self) -> Attempt:
@@ -64,44 +64,36 @@ class SubmissionScreen(Page):
         index = history.index(self._position)
         name, problem = classroom.name_of(self._student), classroom.title_of(attempt.submission.problem)
         self.set_title("Submission", outcome(attempt), " · ", (name, "bold"), " · ", problem)
-        hints = [] if isinstance(self._reports, str) else [h for report in self._reports or () for h in report.hints]
+        feedback = classroom.shown(self._feedback)
         view = self.query_one(CodeView)
         when = f" · {attempt.submission.time:%Y-%m-%d %H:%M}" if attempt.submission.time else ""
         heading = f"Attempt {index + 1} of {len(history)}"
         if self._difference:
-            before = self._attempts[history[index - 1]].submission.code if index else None
+            before = self._attempts[history[index - 1]].submission if index else None
             view.border_title = f"{heading} · changes since the one before"
-            view.draw_difference(before, attempt.submission.code)
+            view.draw_difference(before, attempt.submission)
         else:
             view.border_title = heading + when
-            made = [
-                one.fault.span for one in self._alike if (one.student, one.attempt) == (self._student, self._position)
-            ]
-            faults = [hint.span for hint in hints]
-            view.draw(attempt.submission.code, attempt.focus, faults, next(iter(made), None))
+            view.draw(attempt, feedback.remarks if feedback else ())
         if self._alike:
-            view.border_subtitle = f"same mistake: {self._among_alike + 1} of {len(self._alike)}"
-        self.query_one(Findings).draw(classroom, attempt, classroom.shown(self._reports))
+            view.border_subtitle = f"alike: {self._among_alike + 1} of {len(self._alike)}"
+        self.query_one(Findings).draw(classroom, attempt, feedback, list(dict(self._alike)))
 
     @work(thread=True, exclusive=True)
     def _find_hints(self, student: str, position: int) -> None:
         worker = get_current_worker()
-        reports: Sequence[MethodReport] | str
-        try:
-            reports = self.classroom.reports_on(student, position, lambda: worker.is_cancelled)
-        except KcError as error:
-            reports = str(error)
+        feedback = self.classroom.feedback_on(student, position, lambda: worker.is_cancelled)
         if not worker.is_cancelled:
-            self.call_later(self._show_hints, student, position, reports)
+            self.call_later(self._show_hints, student, position, feedback)
 
-    def _show_hints(self, student: str, position: int, reports: Sequence[MethodReport] | str) -> None:
+    def _show_hints(self, student: str, position: int, feedback: Feedback) -> None:
         if (student, position) == (self._student, self._position):
-            self._reports = reports
+            self._feedback = feedback
             self.redraw()
 
     def _go_to(self, student: str, position: int) -> None:
         if (student, position) != (self._student, self._position):
-            self._student, self._position, self._reports = student, position, None
+            self._student, self._position, self._feedback = student, position, None
             self.redraw()
             self._find_hints(self._student, self._position)
 
@@ -114,7 +106,7 @@ class SubmissionScreen(Page):
 
     def action_next_alike(self) -> None:
         self._among_alike = (self._among_alike + 1) % len(self._alike)
-        self._go_to(self._alike[self._among_alike].student, self._alike[self._among_alike].attempt)
+        self._go_to(*self._alike[self._among_alike])
 
     def action_switch_difference(self) -> None:
         self._difference = not self._difference

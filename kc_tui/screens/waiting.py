@@ -1,4 +1,4 @@
-"""Shown while the export is read and analysed."""
+"""Shown while the export is read and analysed, and over everything while names are being hidden."""
 
 from dataclasses import dataclass
 
@@ -17,8 +17,12 @@ class WaitingScreen(Screen[None]):
         done: int
         total: int
 
+    def __init__(self, stage: str = "") -> None:
+        super().__init__()
+        self._stage = stage
+
     def compose(self) -> ComposeResult:
-        yield Static(id="progress")
+        yield Static(self._stage, id="progress")
 
     def report(self, stage: str, done: int, total: int) -> None:
         """Safe to call from any thread."""

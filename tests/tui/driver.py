@@ -33,6 +33,8 @@ class Terminal:
         for key in keys:
             await self.pilot.press(key)
         await self.pilot.pause()
+        while any(worker.group == "names" and not worker.is_finished for worker in self.app.workers):
+            await self.pilot.pause(0.01)
 
     async def type(self, words):
         await self.press("end", "ctrl+u", *words, "enter")

@@ -3,6 +3,7 @@
 import pytest
 
 from kc_tui.classroom import Classroom
+from kc_tui.feedback import Feedback
 from tests.tui.driver import Terminal, fixed_app
 
 SCREENS = {
@@ -10,9 +11,10 @@ SCREENS = {
     "class-light-names-hidden": (["l", "n"], (130, 36)),
     "student": (["down", "right", "enter"], (80, 24)),
     "student-wide": (["down", "enter"], (130, 36)),
-    "kc": (["k"], (80, 24)),
-    "submission": (["k", "enter"], (80, 24)),
-    "difference": (["k", "enter", "m", "right", "d"], (130, 36)),
+    "topic": (["right", "right", "k"], (80, 24)),
+    "kc": (["k", "k"], (80, 24)),
+    "submission": (["k", "k", "enter"], (80, 24)),
+    "difference": (["k", "k", "enter", "m", "right", "d"], (130, 36)),
     "help": (["question_mark"], (80, 24)),
 }
 
@@ -23,7 +25,7 @@ def visiting(keys):
         await terminal.shows("Class mean")
         await terminal.press(*keys)
         await pilot.app.workers.wait_for_complete()
-        await terminal.shows("Esc closes" if "question_mark" in keys else "Quit")
+        await terminal.shows("Esc closes" if "question_mark" in keys else "Names")
 
     return visit
 
@@ -31,7 +33,7 @@ def visiting(keys):
 @pytest.mark.parametrize("name", SCREENS)
 def test_screen(name, snap_compare, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr(Classroom, "reports_on", lambda *_: [])  # the wording of hints has its own tests
+    monkeypatch.setattr(Classroom, "feedback_on", lambda *_: Feedback())  # the wording of hints has its own tests
     keys, size = SCREENS[name]
     assert snap_compare(fixed_app(), terminal_size=size, run_before=visiting(keys))
 

@@ -1,23 +1,24 @@
-"""The KCs in which most students went wrong."""
+"""One topic's KCs, with how many students went wrong in each."""
 
 from textual.content import Content
 
 from kc_core.mastery.results import KcSummary
+from kc_core.presentation.cells import Column
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
 from kc_tui.text import MUTED, bar, column, text
 
 
-class WeakestKcs(Rows[KcSummary]):
-    BORDER_TITLE = "Students who went wrong in each KC"
-    EMPTY = "No attempt is evidence about a KC."
-
+class TopicKcs(Rows[KcSummary]):
     def __init__(self, classroom: Classroom) -> None:
         super().__init__()
         self._classroom = classroom
 
-    def draw(self) -> None:
-        self.show(list(self._classroom.analysis.kcs.values()))
+    def draw(self, topic: str, selected: Column) -> None:
+        analysis = self._classroom.analysis
+        kcs = analysis.topics[topic].kcs
+        self.border_title, self.border_subtitle = text(topic), "students who went wrong / who met it"
+        self.show([analysis.kcs[kc] for kc in kcs], kcs.index(selected) if selected in kcs else 0)
 
     def describe(self, item: KcSummary, width: int) -> Content:
         digits = len(str(len(self._classroom.analysis.students)))
@@ -25,7 +26,7 @@ class WeakestKcs(Rows[KcSummary]):
             (f" {item.at_fault:>{digits}}", "bold $weak-text" if item.at_fault else MUTED),
             (f"/{item.students:<{digits}}", MUTED),
         )
-        if width > 55:
+        if width > 85:
             count = text(" ", bar(item.at_fault / item.students, 10, "$weak-text"), count)
-        name = column(self._classroom.kc_names[item.kc], width - 3 - count.cell_length)
-        return text((f"{item.kc:>2} ", MUTED), name, count)
+        name = column(self._classroom.kc_names[item.kc], width - 4 - count.cell_length)
+        return text((f"{item.kc:>3} ", MUTED), name, count)
