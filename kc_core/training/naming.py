@@ -16,12 +16,12 @@ from kc_core.terminal import printable
 from kc_core.training.solutions import Use
 
 NAMING_SHARE = 0.88  # of a cluster, which its name must be true of
-_TYPICAL = 0.8  # of a cluster, from which its sketch is taken
+_TYPICAL = 0.8  # of a cluster, in which its sketch is looked for first
 _LONGEST_SKETCH = 52  # characters
 _FEWEST_TOKENS, _TELLING_TOKENS, _MOST_TOKENS = 3, 14, 22
 _GIVES_NOTHING_AWAY = 8  # tokens; more of what only one problem has would be a part of its answer
 _MOST_IN_A_BODY = 8
-_PLAIN_NUMBERS = ("0", "1", "2")
+_PLAIN_NUMBERS = ("0", "1")
 _ELIDED = {"string_literal": '"..."', "character_literal": "'.'"}
 
 
@@ -34,7 +34,9 @@ def named(
     for members in clusters:
         keys = _describing(members, overall)
         title = " or ".join(CONSTRUCTS[key].name for key in keys)
-        sketched = (f"{title}, as in {sketch}" for sketch in _sketches(members[: ceil(_TYPICAL * len(members))]))
+        fitting = [use for use in members if keys[0] in use.constructs]
+        sketches = chain(_sketches(fitting[: ceil(_TYPICAL * len(fitting))]), _sketches(fitting))
+        sketched = (f"{title}, as in {sketch}" for sketch in sketches)
         names = chain((name for name in sketched if len(name) <= MAX_NAME_CHARACTERS), numbered(title))
         components.append(new_kc(names, keys, components))
     return components[len(earlier) :]
