@@ -18,7 +18,7 @@ from kc_core.training.solutions import Use
 NAMING_SHARE = 0.88  # of a cluster, which its name must be true of
 _TYPICAL = 0.8  # of a cluster, in which its sketch is looked for first
 _LONGEST_SKETCH = 52  # characters
-_FEWEST_TOKENS, _TELLING_TOKENS, _MOST_TOKENS = 3, 14, 22
+_FEWEST_TOKENS, _TELLING_TOKENS, _MOST_TOKENS = 2, 14, 22
 _GIVES_NOTHING_AWAY = 8  # tokens; more of what only one problem has would be a part of its answer
 _MOST_IN_A_BODY = 8
 _PLAIN_NUMBERS = ("0", "1")
@@ -32,13 +32,8 @@ def named(
     overall = Counter(chain.from_iterable(use.constructs for use in everything))
     components = list(earlier)
     for members in clusters:
-        keys = _describing(members, overall)
-        title = " or ".join(CONSTRUCTS[key].name for key in keys)
-        fitting = [use for use in members if keys[0] in use.constructs]
-        sketches = chain(_sketches(fitting[: ceil(_TYPICAL * len(fitting))]), _sketches(fitting))
-        sketched = (f"{title}, as in {sketch}" for sketch in sketches)
-        names = chain((name for name in sketched if len(name) <= MAX_NAME_CHARACTERS), numbered(title))
-        components.append(new_kc(names, keys, components))
+        key = _describing(members, overall)
+        components.append(new_kc(_names(key, members), (key,), components))
     return components[len(earlier) :]
 
 
@@ -59,17 +54,31 @@ def numbered(name: str) -> Iterator[str]:
     return (name if number == 1 else f"{name} ({number})" for number in count(1))
 
 
-def _describing(members: Sequence[Use], overall: Mapping[str, int]) -> tuple[str, ...]:
-    """The rarest construct that is true of nearly all; or else the commonest, and the commonest in the rest."""
+def _describing(members: Sequence[Use], overall: Mapping[str, int]) -> str:
+    """The rarest construct that is true of nearly all, or else the one that is true of most."""
     shares = Counter(chain.from_iterable(use.constructs for use in members))
     if fitting := [key for key, size in shares.items() if size >= NAMING_SHARE * len(members)]:
-        return (min(fitting, key=lambda key: (overall[key], -len(key))),)
-    first = max(shares, key=lambda key: (shares[key], len(key)))
-    rest = Counter(chain.from_iterable(use.constructs for use in members if first not in use.constructs))
-    return first, max(rest, key=lambda key: (rest[key], len(key)))
+        return min(fitting, key=lambda key: (overall[key], -len(key)))
+    return max(shares, key=lambda key: (shares[key], len(key)))
 
 
-def _sketches(members: Sequence[Use]) -> Iterator[str]:
+def _names(key: str, members: Sequence[Use]) -> Iterator[str]:
+    """The best first. Code that only one problem has comes last, as it may be a part of that problem's answer."""
+    title = CONSTRUCTS[key].name
+    fitting = [use for use in members if key in use.constructs]
+
+    def sketched(uses: Sequence[Use], is_wary: bool = True) -> Iterator[str]:
+        names = (f"{title}, as in {sketch}" for sketch in _sketches(uses, is_wary))
+        return (name for name in names if len(name) <= MAX_NAME_CHARACTERS)
+
+    yield from sketched(fitting[: ceil(_TYPICAL * len(fitting))])
+    yield from sketched(fitting)
+    yield title
+    yield from sketched(fitting, is_wary=False)
+    yield from numbered(title)
+
+
+def _sketches(members: Sequence[Use], is_wary: bool) -> Iterator[str]:
     """Those that enough students wrote: first what is common in many problems, and long enough to show a plan."""
     writers: defaultdict[str, list[tuple[Use, dict[str, str]]]] = defaultdict(list)
     for use in members:
@@ -80,7 +89,7 @@ def _sketches(members: Sequence[Use]) -> Iterator[str]:
     def worth(sketch: str) -> float:
         problems = Counter(problem for problem, _ in {(use.problem, use.student) for use, _ in writers[sketch]})
         size = len(words(sketch))
-        if len(problems) == 1 and size > _GIVES_NOTHING_AWAY:
+        if is_wary and len(problems) == 1 and size > _GIVES_NOTHING_AWAY:
             return 0
         return sum(map(sqrt, sorted(problems.values()))) * pow(min(size, _TELLING_TOKENS), 1.5)
 
@@ -104,7 +113,7 @@ def _sketch(use: Use, names: dict[str, str]) -> str | None:
     elif not use.unit.is_whole and not may_store(node):
         return None
     tokens = [token for token in tokens if token.kind not in ("{", "}")]
-    if not _FEWEST_TOKENS <= len(tokens) <= _MOST_TOKENS and use.node.kind != "update_expression":
+    if not _FEWEST_TOKENS <= len(tokens) <= _MOST_TOKENS:
         return None
     placeholders: dict[str, str] = {}
     spelled = []
