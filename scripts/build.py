@@ -49,10 +49,10 @@ def _freeze(package: Path) -> None:
         scratch = Path(name)
         python = program_of(scratch / "venv", "python")
         _run(*UV, "venv", "--python", PYTHON, scratch / "venv")
-        install = [*UV, "pip", "install", "--python", python, "--only-binary", ":all:", package, PYINSTALLER]
+        options = ["--only-binary", ":all:"]
         if sys.platform == "darwin":  # else uv takes wheels that need this Mac's own version
-            install += ["--python-platform", f"{'aarch64' if IS_ARM else 'x86_64'}-apple-darwin"]
-        _run(*install)
+            options += ["--python-platform", f"{'aarch64' if IS_ARM else 'x86_64'}-apple-darwin"]
+        _run(*UV, "pip", "install", "--python", python, *options, package, PYINSTALLER)
         recipe = ROOT / "scripts" / "standalone" / "kc.spec"
         _run(python, "-m", "PyInstaller", "--log-level=ERROR", recipe, folder=scratch)
         shutil.copytree(scratch / "dist" / "kc", STANDALONE)
