@@ -74,6 +74,8 @@ def feedback_on(
             yield from (Remark(Kind.HINT, file, hint.span, hint.message) for hint in analysis.hints)
             yield from (Remark(Kind.NOTE, file, note.span, note.message) for note in analysis.notes)
 
+    if any(analysis.errors for analysis in analyses):
+        return Feedback(tuple(remarks()))
     reports = [report for analysis in analyses for report in analysis.methods]
     chosen = [report for report in reports if report.name in choices] or reports
     return Feedback(tuple(remarks()), tuple(dict.fromkeys(report.summary for report in chosen)))

@@ -4,7 +4,7 @@ from textual.content import Content
 
 from kc_core.mastery.attempts import Attempt, Standing
 from kc_core.presentation.cells import Shade
-from kc_core.presentation.legend import percent
+from kc_core.presentation.legend import BEFORE_PATTERN, percent
 from kc_core.terminal import printable
 
 MUTED = "$quiet"
@@ -38,6 +38,15 @@ def lines(*parts: Part) -> Content:
 
 def column(part: Part, width: int) -> Content:
     return text(part).truncate(max(width, 1), ellipsis=True, pad=True)
+
+
+def kc_name(name: str, width: int) -> str:
+    """Where it is too long, the words give way before the pattern, which is what tells sibling KCs apart."""
+    words, _, pattern = name.partition(BEFORE_PATTERN)
+    if len(name) <= width or not pattern:
+        return name
+    room = max(width // 3, width - len(pattern) - 2)
+    return f"{words if len(words) <= room else words[: room - 1].rstrip() + '…'}: {pattern}"
 
 
 def bar(share: float, width: int, style: str) -> Content:

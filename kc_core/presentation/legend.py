@@ -4,11 +4,24 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from kc_core.exports.records import counted
 from kc_core.mastery.attempts import Fault, Standing
-from kc_core.mastery.results import Category, ClassAnalysis, Concern, Curve, Mistake, Reason, Student, first_few
+from kc_core.mastery.results import (
+    Category,
+    ClassAnalysis,
+    Concern,
+    Curve,
+    Mistake,
+    Practice,
+    Reason,
+    Student,
+    first_few,
+)
 
 SIMULATED = "This class is simulated: no real student wrote this code."
+BEFORE_PATTERN = ", as in "  # in the name of a learned KC
 ABSENT = "has submitted nothing"
 REMOVED = "(remove it)"  # in place of a corrected line
 CATEGORIES = {
@@ -64,8 +77,21 @@ def need_in_words(student: Student, analysis: ClassAnalysis, kc_names: Mapping[i
         return "" if student.attempts else ABSENT
     parts = [_reason_in_words(reason, student, analysis) for reason in student.need.reasons]
     if student.need.gaps:
-        parts.append("weak in " + first_few([kc_names[kc] for kc in student.need.gaps]))
+        parts.append("weak in " + first_few(list(_briefly(student.need.gaps, kc_names).values())))
     return "; ".join(parts)
+
+
+def practice_in_words(practice: Practice, kc_names: Mapping[int, str]) -> str:
+    names = _briefly(practice.kcs, kc_names)
+    return replace(practice, kcs=tuple(names)).reason(names)
+
+
+def _briefly(kcs: Iterable[int], kc_names: Mapping[int, str]) -> dict[int, str]:
+    """Names without their patterns, which no sentence can carry, and each only once."""
+    firsts: dict[str, int] = {}
+    for kc in kcs:
+        firsts.setdefault(kc_names[kc].partition(BEFORE_PATTERN)[0], kc)
+    return {kc: name for name, kc in firsts.items()}
 
 
 def _reason_in_words(reason: Reason, student: Student, analysis: ClassAnalysis) -> str:

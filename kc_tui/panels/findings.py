@@ -38,7 +38,7 @@ def _fault(attempt: Attempt) -> Iterator[Part]:
     if (fault := attempt.fault) and fault.wrong and fault.basis is not Basis.ATTENTION:
         yield text((f"Mistake: {fault.mistake} " if fault.mistake else "", "bold"), (f"({fault.basis})", MUTED))
         yield wrong_and_corrected(fault).rstrip()
-        if fault.example:
+        if fault.example and fault.basis is not Basis.COMPILER:  # the hint has the same sentence
             yield fault.example
 
 

@@ -1,15 +1,15 @@
 """Students by topics, or by one topic's KCs. Each cell is a number and a mark, so it reads without colour too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from enum import StrEnum
+from itertools import accumulate
 from typing import ClassVar
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 from textual.strip import Strip
 
 from kc_core.exports.records import natural
@@ -53,7 +53,8 @@ class Heatmap(Rows[Student]):
         self.topic: str | None = None  # the one whose KCs are the columns
         self._columns: list[Column] = [None]
         self._means: list[Cell] = []
-        self._column = 0
+        self._column = self._first_column = 0
+        self._headings: list[tuple[str, str]] = [("", "")]
         self._order = Order.NEED
         self._sorted_by: Column = None
         self._name_width = 0
@@ -78,8 +79,7 @@ class Heatmap(Rows[Student]):
         self._columns = [self.topic, *(analysis.topics if self.topic is None else analysis.topics[self.topic].kcs)]
         self._column = self._columns.index(selected) if selected in self._columns else 0
         self._means = [class_mean(analysis, one) for one in self._columns]
-        self.virtual_size = Size(self._name_width + _NARROWEST_CELL * len(self._columns), self.virtual_size.height)
-        self.scroll_to(x=0, animate=False, immediate=True)
+        self._headings, self._first_column = list(map(self._heading_of, self._columns)), 0
         self.action_across(0)
 
     def sort_next(self) -> None:
@@ -110,25 +110,31 @@ class Heatmap(Rows[Student]):
         likely = likely_range(self.item, self.selected)
         return f" · {self._classroom.name_of(self.item.name)}: {cell.words}" + (f", likely {likely}" if likely else "")
 
-    @property
-    def _cell(self) -> int:
-        room = self.scrollable_content_region.width - self._name_width
-        return max(_NARROWEST_CELL, min(room // len(self._columns), _WIDEST_CELL))
+    def _heading_of(self, one: Column) -> tuple[str, str]:
+        """A topic's first word over its last, which is what tells "working with strings" from "... arrays"."""
+        *first, last = ["KC", str(one)] if isinstance(one, int) else printable(self._classroom.heading_of(one)).split()
+        return "".join(first[:1]), last
 
-    @property
-    def _first_column(self) -> int:
-        return -(-self.scroll_offset.x // _NARROWEST_CELL)
+    def _widths(self) -> dict[int, int]:
+        """Of the columns that fit, by position. Each has room for its heading's last word, and shares what is left."""
+        room = self.scrollable_content_region.width - self._name_width
+        least = [min(max(_NARROWEST_CELL, cell_len(last) + 1), _WIDEST_CELL) for _, last in self._headings]
+        spare = max(0, room - sum(least)) // len(least)
+        widths = [min(width + spare, _WIDEST_CELL) for width in least[self._first_column :]]
+        fitting = sum(end <= room for end in accumulate(widths))
+        return dict(enumerate(widths[: max(1, fitting)], self._first_column))
 
     def render_line(self, y: int) -> Strip:
         width, plain = self.scrollable_content_region.width, self.rich_style
-        shown = range(self._first_column, len(self._means))[: max(0, width - self._name_width) // self._cell]
+        shown = self._widths() if self._means else {}
         index, _ = self._item_at(y)
         if y == 0:
-            segments = [Segment(self._pointer(width), plain + Style(bold=True))]
+            segments = [Segment(self._pointer(width, shown), plain + Style(bold=True))]
         elif y < 3:
-            segments = self._headings(shown, y - 1)
+            segments = self._heading_row(shown, y - 1)
         elif y == 3:
-            row = [self._row_heading(f" {_CLASS_ROW}", plain), *(self._shaded(self._means[at]) for at in shown)]
+            means = (self._shaded(self._means[at], room) for at, room in shown.items())
+            row = [self._row_heading(f" {_CLASS_ROW}", plain), *means]
             segments = list(Segment.apply_style(row, post_style=Style(underline=True)))
         elif index < len(self.items):
             segments = self._student_row(self.items[index], shown, index == self.cursor)
@@ -136,53 +142,50 @@ class Heatmap(Rows[Student]):
             segments = []
         return Strip(segments).adjust_cell_length(width, plain)
 
-    def _pointer(self, width: int) -> str:
-        """The cursor's column in full, with a corner that points down at it."""
+    def _pointer(self, width: int, shown: Mapping[int, int]) -> str:
+        """The cursor's column in full, with a corner that points down at it where there is room."""
         analysis, selected = self._classroom.analysis, self.selected
         name = printable(self._classroom.heading_of(selected))
         summary = analysis.topics.get(selected) if isinstance(selected, str) else analysis.kcs.get(selected or -1)
         if summary:
             name += f": {summary.at_fault:,} of {summary.students:,} went wrong"
-        x = self._name_width + (self._column - self._first_column) * self._cell + self._cell // 2
-        if x + 2 + cell_len(name) > width and x > width // 2:
-            return f"{column(name, min(cell_len(name), x - 1)).plain} ╮".rjust(x + 1)
-        return " " * x + f"╭ {name}"
+        x = self._name_width + sum(room for at, room in shown.items() if at < self._column) + 2
+        if x + 2 + cell_len(name) <= width:
+            return " " * x + f"╭ {name}"
+        return " " * (x - 1 - cell_len(name)) + f"{name} ╮" if cell_len(name) < x else f" {name}"
 
-    def _headings(self, shown: range, line: int) -> list[Segment]:
-        """A topic's first word over its last, which is what tells "working with strings" from "... arrays"."""
+    def _heading_row(self, shown: Mapping[int, int], line: int) -> list[Segment]:
         plain = self.rich_style
-        more = ("←" if shown.start else "") + ("→" if shown.stop < len(self._columns) else "")
+        more = ("←" if self._first_column else "") + ("" if len(self._columns) - 1 in shown else "→")
         segments = [Segment(("" if line else more).rjust(self._name_width - 1) + " ", plain)]
-        for at in shown:
-            one = self._columns[at]
-            words = ["KC", str(one)] if isinstance(one, int) else printable(self._classroom.heading_of(one)).split()
-            word = words[-1] if line else words[0] if len(words) > 1 else ""
-            heading = set_cell_size(word.center(self._cell - 1), self._cell - 1)
+        for at, room in shown.items():
+            heading = column(self._headings[at][line].center(room - 1), room - 1).plain
             segments += [Segment(heading, plain + Style(bold=True, reverse=at == self._column)), Segment(" ", plain)]
         return segments
 
-    def _student_row(self, student: Student, shown: Sequence[int], here: bool) -> list[Segment]:
+    def _student_row(self, student: Student, shown: Mapping[int, int], here: bool) -> list[Segment]:
         style = self.get_component_rich_style("rows--cursor") if here else self.rich_style
         name = self._row_heading(("▸" if here else " ") + self._classroom.name_of(student.name), style)
         if not student.attempts:
             return [name, Segment(f" {ABSENT}", self.get_component_rich_style(f"heatmap--{Shade.NOT_MET}"))]
-        return [name, *(self._shaded(cell_of(student, self._columns[at]), here and at == self._column) for at in shown)]
+        cells = {at: cell_of(student, self._columns[at]) for at in shown}
+        return [name, *(self._shaded(cell, shown[at], here and at == self._column) for at, cell in cells.items())]
 
     def _row_heading(self, name: str, style: Style) -> Segment:
         return Segment(column(name, self._name_width - 1).plain + " ", style)
 
-    def _shaded(self, cell: Cell, is_cursor: bool = False) -> Segment:
+    def _shaded(self, cell: Cell, width: int, is_cursor: bool = False) -> Segment:
         shade = self.get_component_rich_style(f"heatmap--{cell.shade}")
         if is_cursor and self.has_focus:
             shade = self.rich_style + Style(reverse=True, bold=True)
         number = "·" if cell.value is None else percent(cell.value)
-        return Segment(f"{number:>3}{cell.mark:<2}".center(self._cell), shade)
+        return Segment(f"{number:>3}{cell.mark:<2}".center(width), shade)
 
     def action_across(self, step: int) -> None:
         self._column = max(0, min(self._column + step, len(self._columns) - 1))
-        room = max(1, (self.scrollable_content_region.width - self._name_width) // self._cell)
-        first = min(self._column, max(self._first_column, self._column - room + 1))
-        self.scroll_to(x=first * _NARROWEST_CELL, animate=False, immediate=True)
+        self._first_column = min(self._first_column, self._column)
+        while self.size.width and self._column not in self._widths():
+            self._first_column += 1
         self.refresh()
         self.on_highlighted()
         self.post_message(Highlighted(self))
@@ -190,7 +193,8 @@ class Heatmap(Rows[Student]):
     def point_at(self, x: int) -> bool:
         before = self._column
         if x >= self._name_width:
-            self.action_across(self._first_column + (x - self._name_width) // self._cell - self._column)
+            passed = sum(end <= x - self._name_width for end in accumulate(self._widths().values()))
+            self.action_across(self._first_column + passed - self._column)
         return self._column == before
 
     async def on_mouse_up(self, event: events.MouseUp) -> None:

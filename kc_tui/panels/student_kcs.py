@@ -1,4 +1,4 @@
-"""One student's mastery of each topic and its KCs, the weakest first and those not met yet last."""
+"""One student's mastery of each topic and of the KCs that they have met in it, the weakest first."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from kc_core.presentation.cells import Column, cell_of
 from kc_core.presentation.legend import percent
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
-from kc_tui.text import MUTED, SHADE_STYLES, bar, column, text
+from kc_tui.text import SHADE_STYLES, bar, column, kc_name, text
 
 _WORDS_WIDTH = 13
 
@@ -30,7 +30,8 @@ class StudentKcs(Rows[Column]):
         topics = self._classroom.analysis.topics
         items: list[Column] = [None]
         for topic in self._weakest_first(topics):
-            items += [topic, *self._weakest_first(topics[str(topic)].kcs)]
+            met = [kc for kc in topics[str(topic)].kcs if kc in self._student.mastery or kc == selected]
+            items += [topic, *self._weakest_first(met)]
         self.show(items, items.index(selected) if selected in items else 0)
 
     def _weakest_first(self, columns: Iterable[int | str]) -> list[int | str]:
@@ -43,5 +44,5 @@ class StudentKcs(Rows[Column]):
         standing = text((f" {number:>4} {cell.words:<{_WORDS_WIDTH}}", style))
         if width > 75:
             standing = text(" ", " " * 10 if cell.value is None else bar(cell.value, 10, style), standing)
-        label = (f" {name}", MUTED if cell.value is None else "") if isinstance(item, int) else (name, "bold")
-        return text(column(label, width - standing.cell_length), standing)
+        room = width - standing.cell_length
+        return text(column(f" {kc_name(name, room - 1)}" if isinstance(item, int) else (name, "bold"), room), standing)

@@ -6,7 +6,7 @@ from kc_core.mastery.results import KcSummary
 from kc_core.presentation.cells import Column
 from kc_tui.classroom import Classroom
 from kc_tui.panels.rows import Rows
-from kc_tui.text import MUTED, bar, column, text
+from kc_tui.text import MUTED, bar, column, kc_name, text
 
 
 class TopicKcs(Rows[KcSummary]):
@@ -28,5 +28,6 @@ class TopicKcs(Rows[KcSummary]):
         )
         if width > 85:
             count = text(" ", bar(item.at_fault / item.students, 10, "$weak-text"), count)
-        name = column(self._classroom.kc_names[item.kc], width - 4 - count.cell_length)
+        room = width - 4 - count.cell_length
+        name = column(kc_name(self._classroom.kc_names[item.kc], room), room)
         return text((f"{item.kc:>3} ", MUTED), name, count)

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from kc_core.exports.records import counted
 from kc_core.mastery.results import Student
 from kc_core.presentation.cells import Column
-from kc_core.presentation.legend import need_in_words, percent
+from kc_core.presentation.legend import need_in_words, percent, practice_in_words
 from kc_tui.classroom import Classroom
 from kc_tui.panels.evidence import Evidence
 from kc_tui.panels.mastery_chart import MasteryChart
@@ -50,7 +50,7 @@ class StudentScreen(Page):
             facts.append(f"passes {percent(student.pass_rate)}% of tries")
         self.set_title("Student", (classroom.name_of(student.name), "bold"), " · ", ", ".join(facts))
         if practice := student.practice:
-            reason = practice.reason(classroom.kc_names)
+            reason = practice_in_words(practice, classroom.kc_names)
             advice = text((classroom.title_of(practice.problem), "bold"), (f" · {reason}", MUTED))
         else:
             advice = text("nothing here: every known problem is passed")

@@ -1,8 +1,12 @@
-"""Takes the pictures on the instructors' page again, from the simulated class: python -m tests.browser.screenshots"""
+"""Takes the pictures on the instructors' page again, from the simulated class.
+
+python -m tests.browser.screenshots [MODEL]
+"""
 
 import asyncio
 import re
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -10,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from kc_core.cli.findings import find
 from kc_core.cli.report_page.page import render
+from kc_core.cli.report_page.student_page import render_students
 from kc_core.exports.options import ReadOptions
 from kc_tui.app import ClassApp
 from kc_tui.classroom import Request
@@ -18,18 +23,19 @@ from scripts.build import ROOT
 from tests.tui.driver import opened
 
 IMAGES = ROOT / "docs" / "images"
-SIZE = (124, 30)
+SIZE = (132, 36)
 KEYS = {  # each from the screen before
-    "class": ["right", *["down"] * 3],
+    "class": ["right", "right"],
     "student": ["enter"],
-    "kc": ["escape", "k"],
+    "kc": ["escape", "k", "k"],
     "submission": ["enter"],
 }
 
 
-async def screens():
+async def screens(model):
     pictures = {}
-    async with opened(ClassApp(Request(demo_path())), size=SIZE) as terminal:
+    async with opened(ClassApp(Request(demo_path(), model)), size=SIZE) as terminal:
+        await terminal.shows("Reteach: ", seconds=600)
         for name, keys in KEYS.items():
             await terminal.press(*keys)
             await terminal.app.workers.wait_for_complete()
@@ -40,19 +46,23 @@ async def screens():
     return pictures
 
 
-def main():
-    pictures = asyncio.run(screens())
-    report = render(find(demo_path(), ReadOptions(), None, Path(tempfile.gettempdir()), hide_names=False))
+def main(model=None):
+    pictures = asyncio.run(screens(model))
+    findings = find(demo_path(), ReadOptions(), model, Path(tempfile.gettempdir()), hide_names=False)
+    student = next(key for key in findings.analysis.needing_help if findings.analysis.students[key].mistakes)
+    pages = {"report": render(findings), "student-page": dict(render_students(findings))[student]}
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1280, "height": 1000})
         for name, svg in pictures.items():
             page.set_content(f'<!doctype html><body style="margin: 0">{svg}')
             page.locator("svg").screenshot(path=IMAGES / f"tui-{name}.png", omit_background=True)
-        page.set_content(report)
-        page.screenshot(path=IMAGES / "report.png")
-    print(f"Wrote {len(pictures) + 1} pictures in {IMAGES}")
+        for name, html in pages.items():
+            page.set_content(html)
+            page.screenshot(path=IMAGES / f"{name}.png")
+            page.set_viewport_size({"width": 800, "height": 700})
+    print(f"Wrote {len(pictures) + len(pages)} pictures in {IMAGES}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))

@@ -10,6 +10,8 @@ from kc_core.cli.export_tables import table_bytes
 from kc_core.cli.findings import Findings
 from kc_core.cli.report_page.page import render
 from kc_core.mastery.measure import DEFINITION
+from kc_core.mastery.results import Practice
+from kc_core.presentation.legend import practice_in_words
 from tests.tui.fixed_class import HOSTILE, NAMES, fixed_analysis, fixed_model
 
 KINDS = ["mastery", "predictions", "qmatrix", "datashop"]
@@ -98,3 +100,9 @@ def test_the_page_escapes_names_and_code():
 def test_the_docs_define_mastery_as_the_screens_do():
     page = (Path(__file__).parents[2] / "docs" / "instructors.md").read_text("utf-8")
     assert DEFINITION in page.replace("\n> ", " ")
+
+
+def test_a_sentence_names_kcs_without_their_patterns_and_once():
+    names = {1: "comparing, as in a < b", 2: "comparing, as in a == b", 3: "adding up"}
+    practice = Practice("atLeast", (1, 2, 3), tried=True, solved=False, chance=None)
+    assert practice_in_words(practice, names) == "not passed yet; practises comparing, adding up"

@@ -130,7 +130,8 @@ async def test_a_large_class_scrolls_and_a_narrow_terminal_pans():
     async with opened(app, size=(38, 24)) as terminal:
         assert "→" in terminal.text
         await terminal.press("end", "right", "right")
-        assert "←" in terminal.line_with("worki ")
+        assert "←" in terminal.text
+        assert re.search(r"┃ +values", terminal.text)
         assert "▸a-student" in terminal.text
 
 

@@ -14,7 +14,7 @@ async def test_a_student_who_is_weak_in_one_kc_and_has_not_met_others():
         await terminal.press("enter")
         assert "Practise next: atLeast · not passed yet; practises comparing with a bound" in terminal.text
         assert re.search(r"comparing with a.* 22% weak", terminal.text)
-        assert re.search(r"adding up +not met yet", terminal.text)
+        assert re.search(r"working with valu… +not met yet", terminal.text)
         assert sum(line.count("✗") for line in terminal.lines[-11:-2]) == 12
         assert sum(line.count("◆") for line in terminal.lines[-11:-2]) == 4
         assert "◆ stuck" in terminal.lines[-2]
@@ -22,7 +22,7 @@ async def test_a_student_who_is_weak_in_one_kc_and_has_not_met_others():
         assert "Needs help: stuck on oldEnough" in terminal.text
         await terminal.press("end", "c")
         assert "Not met yet: no evidence either way" in terminal.text
-        assert "Mastery over time: adding up" in terminal.text
+        assert "Mastery over time: working with values" in terminal.text
 
 
 async def test_the_evidence_is_listed_and_leads_to_the_code():

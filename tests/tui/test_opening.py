@@ -7,25 +7,24 @@ from dataclasses import replace
 import pytest
 
 from kc_core.exports.options import AmbiguousScale
-from kc_core.exports.reader import read_export
-from kc_core.model.folder import load_model
+from kc_core.model.folder import load_model, save_model
 from kc_tui.__main__ import main
 from kc_tui.app import ClassApp
 from kc_tui.classroom import Request
-from kc_tui.demo import demo_path
 from tests.exports.formats import HEADINGS, rows_of, write_table
 from tests.tui.driver import opened
+from tests.tui.fixed_class import fixed_analysis, fixed_model
 
 
 @pytest.fixture(scope="module")
 def submissions():
-    everything = read_export(demo_path()).submissions
-    return [one for one in everything if one.student == everything[0].student and one.assignment <= "week 4"]
+    return [attempt.submission for attempt in fixed_analysis().students["Ben"].attempts]
 
 
 def app_for(folder, submissions, headings=HEADINGS, **spelling):
     path = write_table(folder / "class.csv", [headings, *rows_of(submissions, **spelling)])
-    return ClassApp(Request(path, jobs=1))
+    save_model(fixed_model(), folder / "fixed")
+    return ClassApp(Request(path, folder / "fixed", jobs=1))
 
 
 def read(app):
@@ -72,7 +71,7 @@ async def test_unknown_problems_get_an_offer_to_train_and_no_mastery(tmp_path, s
         await terminal.press("enter")
         await terminal.shows("No model was trained", 120)
         assert "students" in terminal.text.partition("No model was trained")[2]
-    assert [path.name for path in tmp_path.iterdir()] == ["class.csv"]
+    assert {path.name for path in tmp_path.iterdir() if path.name[0] != "."} == {"class.csv", "fixed"}
 
 
 async def test_training_shows_progress_and_reopens_with_the_new_model(tmp_path, submissions, monkeypatch):
@@ -84,7 +83,8 @@ async def test_training_shows_progress_and_reopens_with_the_new_model(tmp_path, 
         print("Training SANN: 1/4", file=sys.stderr, flush=True)
         while not os.path.exists({str(tmp_path / "seen")!r}):
             time.sleep(0.02)
-        save_model(load_model().updated(seed=77), pathlib.Path(sys.argv[2].removeprefix("--out=")))
+        model = load_model(pathlib.Path({str(tmp_path / "fixed")!r}))
+        save_model(model.updated(seed=77), pathlib.Path(sys.argv[2].removeprefix("--out=")))
     """
     monkeypatch.setattr("kc_tui.screens.training.KC_COMMAND", (sys.executable, "-c", script))
     extra = replace(submissions[0], problem="lab", code="long cube(long n) { return n * n * n; }")
