@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from kc_core.hints.hinter import Hinter
 
 T = TypeVar("T")
+_WORTH_WORKERS = 3_000  # submissions: a first look at fewer is over about as soon as workers have started
 # By position in `assignments`, or None for all of them, and by whether names are hidden.
 Views = dict[tuple[int | None, bool], ClassAnalysis]
 
@@ -158,8 +159,9 @@ def open_classroom(request: Request, progress: Progress) -> Classroom:
     progress("Reading the export", 0, 0)
     export = read_export(request.export, request.options)
     model = load_model(request.model)
-    with _workers(request):
-        return Classroom(request, model, first_look(in_section(export, request.section), model, progress), export)
+    shown = in_section(export, request.section)
+    with _workers(request) if len(shown.submissions) > _WORTH_WORKERS else nullcontext():
+        return Classroom(request, model, first_look(shown, model, progress), export)
 
 
 @contextmanager

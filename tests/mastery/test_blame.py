@@ -93,7 +93,7 @@ def test_a_crash_that_nothing_mends_is_blamed_where_it_happens(model):
 @pytest.mark.parametrize(
     ("right", "wrong", "title"),
     [
-        ("int n = 0;", "int n = 0", "leave out a ;"),
+        ("int n = 0;", "int n = 0", "leave out a semicolon"),
         ("values.length;", "values.length();", "mix up methods and fields, as in length() and length"),
         ("int n = 0;", "int n;", "use a variable before it has a value"),
     ],

@@ -72,7 +72,8 @@ def compile_fault(submission: Submission, later: Sequence[Submission]) -> Fault 
 
 def _title(error: CompileError) -> str:
     if error.kind == "missing-token":
-        return f"leave out a {error.sentence.split('`')[1]}"
+        token = error.sentence.split("`")[1]
+        return "leave out a semicolon" if token == ";" else f"leave out a {token}"
     return _TITLES.get(error.kind) or f'get the compile error "{error.kind.replace("-", " ")}"'
 
 
