@@ -17,7 +17,7 @@ def hover(checked: Checked, position: types.Position, markdown: bool) -> types.H
     here = Span(offset, offset)
 
     def about(span: Span, kc: KnowledgeComponent) -> types.Hover:
-        return types.Hover(paragraph(kc.description, markdown, f"{kc.name}:"), checked.ranges.range(span))
+        return types.Hover(paragraph(kc.description, markdown, f"{kc.skill}:"), checked.ranges.range(span))
 
     for hint in checked.hints:
         if hint.span.contains(here):

@@ -3,8 +3,9 @@
 from textual.content import Content
 
 from kc_core.mastery.attempts import Attempt, Standing
+from kc_core.model.kc_table import BEFORE_PATTERN
 from kc_core.presentation.cells import Shade
-from kc_core.presentation.legend import BEFORE_PATTERN, percent
+from kc_core.presentation.legend import percent
 from kc_core.terminal import printable
 
 MUTED = "$quiet"

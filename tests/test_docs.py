@@ -17,7 +17,7 @@ def test_the_api_examples_run():
 
 def test_the_readmes_example_gets_the_hint_that_it_shows(monkeypatch):
     monkeypatch.chdir(ROOT)
-    ran = kc("check", "docs/Homework.java")
+    ran = kc("check", "docs/RainGauge.java")
     assert ran.code == 1
     assert ran.out.replace("\\", "/") in (ROOT / "README.md").read_text(encoding="utf-8")
 

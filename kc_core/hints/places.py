@@ -66,6 +66,8 @@ def subject_after(fixed: Unit, edits: Edits, number: int) -> Node:
     if new and len(node.tokens()) > _READABLE * 2:
         inside = (part for part in node.walk() if part.children and start <= part.start and part.end <= end)
         node = next((part for part in inside if is_value(part) or is_statement(part)), node)
+    if node.kind == "cast_expression" and node.parent and operator_of(node.parent) in ("/", "*"):
+        return node.parent  # such a cast is about the arithmetic
     while _is_arithmetic(node) and node.parent and len((around := subject(node.parent)).tokens()) <= _READABLE:
         node = around
     return node

@@ -21,7 +21,7 @@ def word(finding: Finding, unit: Unit, depth: Depth) -> Hint:
         condition,
         finding.remark,
         finding.values,
-        f"Skill: {finding.kc.name}." if finding.is_sure else None,
+        f"Skill: {finding.kc.skill}." if finding.is_sure else None,
         f"{lead}: `{pattern}`" if pattern else None,
     ]
     offers_fix = finding.offers_change and depth.allows(Depth.FIX)

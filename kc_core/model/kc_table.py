@@ -3,6 +3,7 @@
 import msgspec
 
 KCS = "kcs.json"
+BEFORE_PATTERN = ", as in "  # in the name of a learned KC
 
 
 class WorkedExample(msgspec.Struct, frozen=True):
@@ -22,6 +23,11 @@ class KnowledgeComponent(msgspec.Struct, frozen=True):
     is_topic: bool = False  # it takes the code of its topic that no other KC does
     hidden: bool = False  # left out of the class picture; a hint still names it
     merged_into: int | None = None
+
+    @property
+    def skill(self) -> str:
+        """The name for a student: without its pattern, which is other code than theirs."""
+        return self.name.partition(BEFORE_PATTERN)[0]
 
 
 class KcTable(msgspec.Struct, frozen=True):

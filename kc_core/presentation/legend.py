@@ -19,9 +19,9 @@ from kc_core.mastery.results import (
     Student,
     first_few,
 )
+from kc_core.model.kc_table import BEFORE_PATTERN
 
 SIMULATED = "This class is simulated: no real student wrote this code."
-BEFORE_PATTERN = ", as in "  # in the name of a learned KC
 ABSENT = "has submitted nothing"
 REMOVED = "(remove it)"  # in place of a corrected line
 CATEGORIES = {

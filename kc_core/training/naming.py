@@ -11,6 +11,7 @@ from kc_core.java.syntax import Node
 from kc_core.model.features.constructs import CONSTRUCTS, lineage
 from kc_core.model.features.descriptions import statements_of
 from kc_core.model.kc_names import MAX_NAME_CHARACTERS
+from kc_core.model.kc_table import BEFORE_PATTERN
 from kc_core.model.kcs import KnowledgeComponent
 from kc_core.terminal import printable
 from kc_core.training.solutions import Use
@@ -68,7 +69,7 @@ def _names(key: str, members: Sequence[Use]) -> Iterator[str]:
     fitting = [use for use in members if key in use.constructs]
 
     def sketched(uses: Sequence[Use], is_wary: bool = True) -> Iterator[str]:
-        names = (f"{title}, as in {sketch}" for sketch in _sketches(uses, is_wary))
+        names = (title + BEFORE_PATTERN + sketch for sketch in _sketches(uses, is_wary))
         return (name for name in names if len(name) <= MAX_NAME_CHARACTERS)
 
     yield from sketched(fitting[: ceil(_TYPICAL * len(fitting))])

@@ -112,7 +112,7 @@ def test_checking_working_code_imports_nothing_heavy(check):
 
 def test_checking_leaves_nothing_in_the_home_folder(tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
-    command = [sys.executable, "-m", "kc_core.cli", "check", Path(__file__).parents[2] / "docs" / "Homework.java"]
+    command = [sys.executable, "-m", "kc_core.cli", "check", Path(__file__).parents[2] / "docs" / "RainGauge.java"]
     ran = subprocess.run(command, env=environment | {"HOME": str(tmp_path), "CI": ""}, capture_output=True)
     assert (ran.returncode, ran.stderr, list(tmp_path.iterdir())) == (1, b"", [])
 

@@ -40,7 +40,7 @@ def test_a_slip_is_shown_with_an_example_and_undone(solution, right, wrong, unde
     assert source[slice(*hint.span)] == underlined
     assert example in hint.example
     assert apply(source, hint.fix.edits) == solution
-    assert all(part in hint.message for part in (hint.example, hint.kc.name, hint.pattern))
+    assert all(part in hint.message for part in (hint.example, hint.kc.skill, hint.pattern))
 
 
 def test_a_missing_case_is_added_in_the_students_names_and_layout():

@@ -103,7 +103,7 @@ def test_a_rule_explains_only_an_example_that_it_bears_on():
 def test_without_a_checked_change_there_is_no_pattern_and_no_skill():
     hint = only_hint("int countRises(int[] xs) {\n    int count = xs.length;\n    return count * 2;\n}")
     assert (hint.pattern, hint.fix, hint.is_sure) == (None, None, False)
-    assert hint.kc.name not in hint.message
+    assert hint.kc.skill not in hint.message
 
 
 def test_far_code_is_led_to_a_pass_in_small_steps():

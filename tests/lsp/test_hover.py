@@ -29,7 +29,7 @@ async def test_a_hint_explains_its_kc_and_repeats_nothing_of_its_message(editor)
     hover = await file.hover(found.range.start)
     kc = kc_named(found.data["kc"])
     assert hover.range == found.range
-    assert rendered(hover) == (f"{kc.name}: {kc.description}", [])
+    assert rendered(hover) == (f"{kc.skill}: {kc.description}", [])
     assert "returns 19; expected 20" in found.message
 
 
@@ -37,7 +37,7 @@ async def test_working_code_names_its_kc(editor):
     file = await editor.open(java_file(CORRECT))
     hover = await file.hover(file.at("&&"))
     assert "&&" in file.covered(hover.range)
-    assert any(rendered(hover)[0].startswith(kc.name) for kc in load_model().kcs)
+    assert any(rendered(hover)[0].startswith(kc.skill) for kc in load_model().kcs)
 
 
 async def test_a_methods_name_shows_what_its_lens_does(editor):
@@ -66,5 +66,5 @@ async def test_an_editor_without_markdown_gets_plain_text(tmp_path):
         [found] = file.diagnostics
         contents = (await file.hover(found.range.start)).contents
     assert contents.kind == types.MarkupKind.PlainText
-    assert contents.value.startswith(found.data["kc"])
+    assert contents.value.startswith(kc_named(found.data["kc"]).skill)
     assert "```" not in contents.value
