@@ -9,12 +9,14 @@ from types import MappingProxyType
 
 from kc_core.hints.assessing import UNKNOWN, Assessment, Assessor, Checkpoint
 from kc_core.hints.compile_errors import report_without_methods, stopped_methods
+from kc_core.hints.lone_edits import QuietFile
 from kc_core.hints.methods import RECOGNISE, MethodAssessor, in_file, method_reports
 from kc_core.hints.places import node_at, subject
 from kc_core.hints.programs import ProgramAssessor
 from kc_core.hints.results import Analysis, Hint, MethodReport, State
 from kc_core.hints.traces import Trace, trace_of
-from kc_core.java.outline import Outliner
+from kc_core.java.outline import Method, Outliner
+from kc_core.java.survey import survey
 from kc_core.java.syntax import Span
 from kc_core.java.units import Unit
 from kc_core.model.kcs import KnowledgeComponent
@@ -47,6 +49,8 @@ class Hinter:
         self._methods = MethodAssessor(model.problems, self._assessor, run)
         self._programs: list[ProgramAssessor] = []
         self._outliner = Outliner()
+        self._quiet: QuietFile | None = None
+        self._quiet_in: object = None  # its folders and choices
 
     def analyse(self, text: str, choices: Choices = NO_CHOICES, interrupted: Callable[[], bool] = _never) -> Analysis:
         """A file that stands alone, or bare methods."""
@@ -57,6 +61,8 @@ class Hinter:
     ) -> Analysis:
         """One source file, judged with its project. Raises LimitError for a file past the size limit."""
         checkpoint, text = _checkpoint(interrupted), files.sources[name]
+        if analysis := self._after_lone_edit(files, text, choices, checkpoint):
+            return analysis
         program = self._program(files)
         whole = program.assess(_choice_for(program, name, choices), checkpoint)
         report = program.report(whole, name) if whole.state is not State.UNKNOWN else None
@@ -65,14 +71,10 @@ class Hinter:
 
         methods, errors = self._outliner.outline(text), program.errors_in(name)
         stopped = stopped_methods(methods, errors, text)
-        assessments = [
-            stopped.get(method)
-            or self._methods.assess(method, choices.get(method.name, RECOGNISE), files.folders, checkpoint)
-            for method in methods
-        ]
+        assessments = [stopped.get(method) or self._assess(method, files, choices, checkpoint) for method in methods]
         if errors or program.past_limit:
             assessments = list(map(self._methods.with_rule_hints, methods, assessments))
-        reports = method_reports(methods, assessments)
+        reports = by_method = method_reports(methods, assessments)
         if program.past_limit and all(each.state is not State.SKIPPED for each in reports):
             everything = Span(0, len(text))
             reports.append(
@@ -86,6 +88,10 @@ class Hinter:
             reports = [report]
         if not reports or any(each.state in (State.UNKNOWN, State.AMBIGUOUS) for each in reports):
             reports = _with_rule_hints(reports, program, name)
+        if reports == by_method and whole == UNKNOWN and not program.past_limit and _stands_alone(files):
+            classes = survey(text).classes
+            if len(classes) <= 1 and not self._model.problems.may_be_program(classes):
+                self._quiet, self._quiet_in = QuietFile(text, methods, classes), (files.folders, dict(choices))
         return Analysis(tuple(reports))
 
     def traces(self, files: ProjectFiles, name: str, choices: Choices = NO_CHOICES) -> list[tuple[Span, Trace]]:
@@ -97,7 +103,7 @@ class Hinter:
         if whole.failure and program.unit and (hints := program.placed(whole.hints, name)):
             found.append((hints[0].span, trace_of(program.unit, whole.failure, program.project.locate)))
         for method in self._outliner.outline(files.sources[name]) if shown - {span for span, _ in found} else ():
-            own = self._methods.assess(method, choices.get(method.name, RECOGNISE), files.folders, checkpoint)
+            own = self._assess(method, files, choices, checkpoint)
             if own.failure and own.hints and (unit := method.unit()):
                 locate = partial(in_file, name, method)
                 found.append((method.to_file(own.hints[0].span), trace_of(unit, own.failure, locate)))
@@ -134,12 +140,36 @@ class Hinter:
         node = subject(token)
         return method.to_file(node.span), self._model.kcs.of(node, unit)
 
+    def _assess(self, method: Method, files: ProjectFiles, choices: Choices, checkpoint: Checkpoint) -> Assessment:
+        return self._methods.assess(method, choices.get(method.name, RECOGNISE), files.folders, checkpoint)
+
+    def _after_lone_edit(
+        self, files: ProjectFiles, text: str, choices: Choices, checkpoint: Checkpoint
+    ) -> Analysis | None:
+        """Typing a whole file and running the rules on it takes fifty times as long, at 2,000 lines."""
+        if not self._quiet or not _stands_alone(files) or self._quiet_in != (files.folders, choices):
+            return None
+        methods = self._outliner.outline(text)
+        edited = self._quiet.lone_edit(text, methods)
+        if edited is None:
+            return None
+        own = self._assess(edited, files, choices, checkpoint)
+        assessments = [self._assess(method, files, choices, checkpoint) for method in methods]
+        if self._methods.with_rule_hints(edited, own) != own or not any(each.problem for each in assessments):
+            return None
+        self._quiet = replace(self._quiet, text=text, methods=methods)
+        return Analysis(tuple(method_reports(methods, assessments)))
+
     def _program(self, files: ProjectFiles) -> ProgramAssessor:
         program = next((program for program in self._programs if program.files == files), None)
         if program is None:
             program = ProgramAssessor(files, self._model.problems, self._assessor, self._run)
             self._programs = [program, *self._programs[: _REMEMBERED_PROJECTS - 1]]
         return program
+
+
+def _stands_alone(files: ProjectFiles) -> bool:
+    return len(files.sources) == 1 and not files.tests and not files.pairs
 
 
 def _choice_for(program: ProgramAssessor, name: str, choices: Choices) -> str | None:

@@ -110,6 +110,11 @@ class Problems:
         """For a whole program. In a folder that is named after a problem, it is no other."""
         return recognise_program(unit, [each for each in self.in_folder(folders) or self if each.is_whole], folders)
 
+    def may_be_program(self, classes: Iterable[str]) -> bool:
+        """Whether any of these classes is named after a whole problem, or after one of its classes."""
+        names = {letters(name) for problem in self if problem.is_whole for name in (problem.key, *problem.classes)}
+        return not names.isdisjoint(map(letters, classes))
+
     def solved_by(self, solutions: Sequence[Unit]) -> Problem | None:
         """The problem that these right solutions solve. A namesake whose examples they fail is another problem."""
         namesakes = self._namesakes(solutions[0].signature)
