@@ -12,11 +12,11 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.simulation.progsnap import write_export
-from benchmarks.simulation.students import distinct_submissions
+from benchmarks.simulation.students import simulate, whole_term
 from benchmarks.timing import KC, Row, median_seconds, show
 
-SIZES = (600, 6_034)
-COMMANDS = ("export mastery", "export predictions", "export qmatrix", "export datashop", "report")
+STUDENTS = (10, 80)  # on methods, console programs and classes
+COMMANDS = ("export mastery", "export mistakes", "export datashop", "report")
 
 # What the paper's pipeline does before it can analyse anything.
 PARSE_WITH_JAVALANG = """
@@ -43,20 +43,19 @@ def _commands(name: str, export: Path, folder: Path) -> Iterator[Row]:
     baseline = "only parsing it with javalang", seconds([sys.executable, "-c", PARSE_WITH_JAVALANG, str(export)], 1)
     yield Row(f"kc report, {name}: first run", seconds(_kc("report", export, folder), 1), "s", *baseline)
     for command in COMMANDS:
-        yield Row(f"kc {command}, {name}: again", seconds(_kc(command, export, folder), 3), "s", *baseline)
+        yield Row(f"kc {command}, {name}: again", seconds(_kc(command, export, folder), 1), "s", *baseline)
+
+
+def _simulated(folder: Path) -> Iterator[tuple[str, Path]]:
+    for students in STUDENTS:
+        export = simulate(students, seed=3, distinct=True, exercises=whole_term()).export
+        yield f"{len(export.submissions):,} submissions", write_export(export, folder / f"{students}.zip")
 
 
 def measure(export: Path | None = None) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        exports = (
-            {export.name: export}
-            if export
-            else {
-                f"{size:,} distinct submissions": write_export(distinct_submissions(size), folder / f"{size}.zip")
-                for size in SIZES
-            }
-        )
+        exports = {export.name: export} if export else dict(_simulated(folder))
         return [row for name, path in exports.items() for row in _commands(name, path, folder)]
 
 

@@ -1,11 +1,12 @@
 """How long kc-lsp takes on whole programs: from opening a project's first file to the diagnostics of its last.
 
-python -m benchmarks.editor_latency [--model FOLDER] PROJECT...
+python -m benchmarks.editor_latency [--model FOLDER] [PROJECT ...]
 
 One server gets all the projects in turn. Its start is not counted, but its first use of each problem is.
 """
 
 import asyncio
+import tempfile
 import time
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -15,10 +16,18 @@ import numpy as np
 
 from benchmarks.editor import KC_LSP, Editor, launched
 from benchmarks.jdk.projects import sources_in
+from benchmarks.sample_projects import simulated_projects
 from benchmarks.timing import Row, show
 
+SIMULATED = 40
 
-def measure(projects: Sequence[Path], model: Path | None = None) -> list[Row]:
+
+def measure(projects: Sequence[Path] = (), model: Path | None = None) -> list[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        return _rows(projects or simulated_projects(Path(scratch), SIMULATED), model)
+
+
+def _rows(projects: Sequence[Path], model: Path | None) -> list[Row]:
     async def timings() -> list[tuple[float, bool]]:
         async with launched([*KC_LSP, *(("--model", str(model)) if model else ())]) as editor:
             await editor.open("untitled:start", "class Start {}")
@@ -52,6 +61,6 @@ async def _opened(editor: Editor, project: Path) -> tuple[float, bool]:
 
 if __name__ == "__main__":
     parser = ArgumentParser()
-    parser.add_argument("projects", type=Path, nargs="+")
+    parser.add_argument("projects", type=Path, nargs="*")
     parser.add_argument("--model", type=Path)
     show(measure(**vars(parser.parse_args())))

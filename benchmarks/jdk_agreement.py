@@ -61,7 +61,7 @@ def measure(exports: Sequence[Path] = (), projects: Sequence[Path] = (), samples
     if exports or not projects:
         rows += _rows("Methods", _compare_methods(exports))
     if projects or not exports:
-        jobs = (_job(folder, samples) for folder in projects) if projects else generated_projects(0, 100)
+        jobs = (_job(folder, samples) for folder in projects) if projects else generated_projects(0, 30)
         rows += _rows("Programs", compare_projects(jobs))
     return rows + _speed()
 
@@ -72,7 +72,7 @@ def _compare_methods(exports: Sequence[Path]) -> Comparison:
         codes = dict.fromkeys(submission.code for path in exports for submission in read_export(path).submissions)
         units = [_main_unit(code) for code in codes]
     else:
-        units = [*generated_units(0, 400), *generated_units(1, 400, slips=0.02)]
+        units = [*generated_units(0, 200), *generated_units(1, 200, slips=0.02)]
     return compare((unit, calls_for(unit, random, _CALLS, nulls=0)) for unit in units if unit)
 
 

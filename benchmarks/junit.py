@@ -1,6 +1,6 @@
 """Times `kc check` on projects that have JUnit tests, beside javac and JUnit on the same projects.
 
-python -m benchmarks.junit FOLDER...
+python -m benchmarks.junit [FOLDER ...]
 
 It needs a JDK and Debian's packages junit5, junit4, libhamcrest-java and libassertj-core-java. The JDK runs the code
 with the user's rights, so give it only projects that you trust.
@@ -16,9 +16,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
+
+from benchmarks.sample_projects import LARGE_LINES, tested_project
+from benchmarks.timing import Row, show
 
 _JUPITER = ("api", "engine", "params")
 _PLATFORM = ("commons", "console", "engine", "launcher", "reporting")
@@ -34,6 +37,7 @@ JARS = [
     )
 ]
 _TIME_LIMIT_S = 40
+_RUNS = 3
 
 
 def run_junit(project: Path) -> list[tuple[str, str]]:
@@ -70,24 +74,32 @@ def _timed(run: Callable[[Path], object], project: Path) -> tuple[float, float]:
     return after[0] - before[0], after[1] - before[1]
 
 
-def main(projects: list[Path]) -> None:
+def measure(projects: Sequence[Path] = ()) -> list[Row]:
+    if projects:
+        return _rows("projects", projects)
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = (tested_project(Path(scratch, str(lines)), lines).parents[1] for lines in (0, LARGE_LINES))
+        return _rows("runs on one class", [small] * _RUNS) + _rows(f"runs on {LARGE_LINES:,} lines", [large] * _RUNS)
+
+
+def _rows(what: str, projects: Sequence[Path]) -> list[Row]:
     times = []
     run_kc(projects[0])  # compiles the modules
     for project in projects:
         try:
             theirs = _timed(run_junit, project)
         except subprocess.TimeoutExpired:
-            print(f"left out, as JUnit does not finish: {project}")
+            print(f"left out, as JUnit does not finish: {project}", file=sys.stderr)
         else:
             times.append((_timed(run_kc, project), theirs))
-    for position, measure in enumerate(("clock", "processor")):
-        ours, jdk = ([pair[side][position] for pair in times] for side in (0, 1))
-        ratio = statistics.median(mine / other for mine, other in zip(ours, jdk, strict=True))
-        print(
-            f"{measure}, median of {len(times)}: kc check {statistics.median(ours):.2f} s,"
-            f" javac and JUnit {statistics.median(jdk):.2f} s, ratio {ratio:.2f}"
+    rows = []
+    for position, kind in enumerate(("clock", "processor")):
+        ours, jdk = (statistics.median(pair[side][position] for pair in times) for side in (0, 1))
+        rows.append(
+            Row(f"kc check with tests, median of {len(times)} {what}: {kind}", ours, "s", "javac and JUnit", jdk)
         )
+    return rows
 
 
 if __name__ == "__main__":
-    main([Path(folder) for folder in sys.argv[1:]])
+    show(measure([Path(folder) for folder in sys.argv[1:]]))

@@ -2,17 +2,20 @@
 
 import asyncio
 import statistics
+import tempfile
 import time
 from itertools import count
+from pathlib import Path
 
 from benchmarks.editor import KC_LSP, launched
+from benchmarks.sample_projects import LARGE_LINES, other_methods, tested_project
 from benchmarks.timing import Row, show
 
-LARGE_LINES = 2000
-SITTING_EDITS = 2000
+SITTING_EDITS = 500
 ROUNDS = 5
-EDITS_A_ROUND = 20
-LAUNCHES = 5
+EDITS_A_ROUND = 10
+LAUNCHES = 3
+PROJECT_EDITS = 7
 
 EMPTY_SERVER = (
     "-c",
@@ -36,23 +39,12 @@ _EDITED = """\
         return total{n};
     }}
 """
-_OTHER = """
-    int countAbove{n}(int[] marks, String course) {{
-        int found = 0;
-        for (int i = 0; i < marks.length; i++) {{
-            if (marks[i] > {n} && course.equals("CS{n}")) {{
-                found++;
-            }}
-        }}
-        return found;
-    }}
-"""
 _fresh_numbers = count()
 
 
 def homework(lines: int, failing: bool) -> str:
     """A file of about that many lines. Its middle method is new on every call, so no cache has seen it."""
-    others = [_OTHER.format(n=n) for n in range(lines // _OTHER.count("\n"))]
+    others = other_methods(lines)
     others.insert(len(others) // 2, _EDITED.format(n=next(_fresh_numbers), comparison="<" if failing else "<="))
     return "public class Homework {\n" + "".join(others) + "}\n"
 
@@ -97,6 +89,26 @@ async def edit_rows() -> list[Row]:
     return rows
 
 
+async def project_rows() -> list[Row]:
+    """Each edit adds a comment that is new, and all the project is then read and tested again."""
+    seconds: dict[bool, list[float]] = {False: [], True: []}
+    with tempfile.TemporaryDirectory() as scratch:
+        async with launched(KC_LSP) as editor:
+            for lines in (0, LARGE_LINES):
+                file = tested_project(Path(scratch, str(lines)), lines)
+                uri, faulty = file.as_uri(), file.read_text(encoding="utf-8")
+                await editor.open(uri, faulty)
+                for failing, medians in seconds.items():
+                    text = faulty if failing else faulty.replace("amount < balance", "amount <= balance")
+                    taken = [await editor.edit(uri, f"{text}// {n}\n", failing) for n in range(PROJECT_EDITS)]
+                    medians.append(1000 * statistics.median(taken))
+    what = f"class with JUnit tests in a project of {LARGE_LINES:,} lines"
+    return [
+        Row(f"kc-lsp edit of a {'failing' if failing else 'passing'} {what}", large, "ms", "the class alone", alone)
+        for failing, (alone, large) in seconds.items()
+    ]
+
+
 async def memory_row(lines: int) -> Row:
     async with launched(KC_LSP) as editor:
         await editor.open("untitled:sitting", homework(lines, failing=True))
@@ -110,7 +122,7 @@ async def memory_row(lines: int) -> Row:
 
 def measure() -> list[Row]:
     async def rows() -> list[Row]:
-        return [*await launch_rows(), *await edit_rows(), await memory_row(0), await memory_row(LARGE_LINES)]
+        return [*await launch_rows(), *await edit_rows(), *await project_rows(), await memory_row(LARGE_LINES)]
 
     return asyncio.run(rows())
 

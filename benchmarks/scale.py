@@ -23,7 +23,7 @@ SIZE = 6_000
 SAMPLING_SECONDS = 0.2
 
 
-def _cost(folder: Path, *arguments: object) -> tuple[float, float]:
+def cost(folder: Path, *arguments: object) -> tuple[float, float]:
     """Seconds, and the peak of the resident gigabytes added up over the command and its workers."""
     environment = os.environ | {"XDG_CACHE_HOME": tempfile.mkdtemp(dir=folder)}
     started, peak = time.perf_counter(), 0
@@ -43,11 +43,13 @@ def measure(export: Path | None = None) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if export:
-            cost = _cost(folder, "train", export, "--out", folder / "model")
-            return [Row(f"kc train, {export.name}", value, unit) for value, unit in zip(cost, ("s", "GB"), strict=True)]
+            figures = cost(folder, "train", export, "--out", folder / "model")
+            return [
+                Row(f"kc train, {export.name}", value, unit) for value, unit in zip(figures, ("s", "GB"), strict=True)
+            ]
         exports = [write_export(distinct_submissions(size), folder / f"{size}.zip") for size in (10 * SIZE, SIZE)]
         for command in "train", "report":
-            large, small = (_cost(folder, command, path, "--out", folder / command) for path in exports)
+            large, small = (cost(folder, command, path, "--out", folder / command) for path in exports)
             for ours, tenth, unit in zip(large, small, ("s", "GB"), strict=True):
                 rows.append(Row(f"kc {command}, {10 * SIZE:,} distinct submissions", ours, unit, f"{SIZE:,}", tenth))
     return rows
