@@ -132,10 +132,10 @@ def _prepared(entries: Sequence[Entry], samples: Sequence[str], model: Model) ->
     for number, entry in enumerate(entries):
         entry.witnesses = [subject for other, subject in witnesses.items() if other is not entry]
         entry.examples = list(_examples(entry, f"Example{number}", model))
-        for subject, trials in ((entry.fixed, fresh), (entry.hinted, [*entry.examples, *fresh])):
-            if subject:
-                subject.assign(trials)
-                subjects.append(subject)
+        for judged, trials in ((entry.fixed, fresh), (entry.hinted, [*entry.examples, *fresh])):
+            if judged:
+                judged.assign(trials)
+                subjects.append(judged)
     for subject in witnesses.values():
         subject.assign([*fresh, *(example for entry in entries for example in entry.examples)])
     return [*subjects, *witnesses.values()]
