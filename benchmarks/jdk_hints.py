@@ -64,18 +64,25 @@ def measure(listing: Path, model: Path | None = None, samples: Path | None = Non
         texts = [decode(path.read_bytes()) for path in sorted((samples / problem).glob("*.in"))] if samples else []
         subjects += _prepared([entry for entry in entries if entry.problem == problem], texts, loaded)
     run_on_jdk(subjects)
-    fixes = Counter(_verdict(entry, entry.fixed, "fixed") for entry in checked if entry.fixed)
+    fixes = {entry: _verdict(entry, entry.fixed, "fixed") for entry in checked if entry.fixed}
     alarms = Counter(_verdict(entry, entry.hinted, "hinted") for entry in checked if entry.hinted)
-    judged = fixes.total() - fixes["are not compared"]
+    # A rule mends its own mistake, and does not claim that the program then passes.
+    by_example = [said for entry, said in fixes.items() if any(hint["example"] and hint["fix"] for hint in entry.hints)]
     return [
         Row("Programs checked", len(checked), ""),
-        Row("Fixes", fixes.total(), ""),
-        *(Row(f"Fixes that {verdict}", count, "") for verdict, count in sorted(fixes.items())),
-        Row("Fixes that compile and agree, of those compared", 100 * fixes["agree"] / max(judged, 1), "%"),
+        *_fix_rows("Fixes", Counter(fixes.values())),
+        *_fix_rows("Fixes for a failing example", Counter(by_example)),
         Row("Right programs", sum(entry.truth == "right" for entry in checked), ""),
         Row("Right programs with a hint", alarms.total(), ""),
         *(Row(f"Of those, the ones that {verdict}", count, "") for verdict, count in sorted(alarms.items())),
     ]
+
+
+def _fix_rows(what: str, verdicts: Counter[str]) -> Iterator[Row]:
+    yield Row(what, verdicts.total(), "")
+    yield from (Row(f"{what} that {verdict}", count, "") for verdict, count in sorted(verdicts.items()))
+    if compared := verdicts.total() - verdicts["are not compared"]:
+        yield Row(f"{what} that compile and agree, of those compared", 100 * verdicts["agree"] / compared, "%")
 
 
 def _follow_fixes(entries: Sequence[Entry], model: Path | None) -> None:
