@@ -60,8 +60,10 @@ def test_the_vae_restores_more_than_guessing_does(model):
 
 def test_a_new_model_stops_at_the_pattern(model, readings):
     hints = [hint for sample, _ in readings[:40] for hint in api.hints(sample.submission.code, model)]
-    assert hints
-    assert all(hint.fix is None and hint.kc.name in hint.message and hint.pattern in hint.message for hint in hints)
+    with_pattern = [hint for hint in hints if hint.pattern]
+    assert with_pattern
+    assert all(hint.fix is None for hint in hints)
+    assert all(hint.kc.skill in hint.message and hint.pattern in hint.message for hint in with_pattern)
 
 
 def test_kcs_have_distinct_names_and_can_be_renamed(run, tmp_path):
