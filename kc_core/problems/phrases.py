@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from kc_core.interpreter.machine import UNKNOWN_TEXT
+import re
+
+from kc_core.interpreter.library.objects import ADDRESS_MARK
 from kc_core.interpreter.outcome import Outcome
 
 LONGEST_SHOWN = 200
+ADDRESS = re.compile(rf"(?<![\w.$])([\w.$]*){ADDRESS_MARK}[0-9a-f]{{7}}")  # an object without toString
 _MEANINGS = {
     "ArithmeticException": "divides by zero",
     "ArrayIndexOutOfBoundsException": "goes outside the array",
@@ -38,6 +41,10 @@ def stop_phrase(outcome: Outcome) -> str:
     return f"{meaning}{outcome.detail and ': '}{outcome.detail} ({outcome.exception})"
 
 
+def without_addresses(text: str) -> str:
+    """Their digits are made up."""
+    return ADDRESS.sub(r"\1@…", text)
+
+
 def shortened(text: str, longest: int | None = LONGEST_SHOWN) -> str:
-    text = text.replace("@" + UNKNOWN_TEXT, "@")  # an object's address, which is made up
     return text if longest is None or len(text) <= longest else text[:longest] + "…"

@@ -89,7 +89,11 @@ def test_solutions_need_no_torch(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "has no .java files"), ("int f(int n) { return n + ; }", "does not compile: line 1"), ("", "no finished method")],
+    [
+        (None, "has no .java files"),
+        ("int f(int n) { return n + ; }", "does not compile: line 1"),
+        ("", "no finished method"),
+    ],
 )
 def test_unusable_solutions_are_named(tmp_path, content, cause):
     (tmp_path / "s" / "one").mkdir(parents=True)

@@ -20,7 +20,7 @@ async def test_ranges_cover_the_same_code_however_the_file_is_dressed(tmp_path, 
         assert len(clean.diagnostics) == 2
         for dress in DRESSINGS:
             file = await editor.open(dress(clean.text))
-            assert [file.covered(lens.range) for lens in await file.lenses()] == ["sortaSum", "saysYes"]
+            assert [file.covered(lens.range) for lens in await file.lenses()] == ["sortaSum", "sortaSum", "saysYes"]
             for found, expected in zip(file.diagnostics, clean.diagnostics, strict=True):
                 assert file.covered(found.range) == clean.covered(expected.range)
                 assert await file.fixed(found) == dress(await clean.fixed(expected))

@@ -13,7 +13,7 @@ from kc_core.interpreter.outcome import Outcome
 from kc_core.java.syntax import Node
 from kc_core.problems.console.output import Line, lines_of
 from kc_core.problems.console.wording import Expected, is_prompt
-from kc_core.problems.phrases import shortened, stop_phrase
+from kc_core.problems.phrases import shortened, stop_phrase, without_addresses
 
 _LONGEST_INPUT = 160
 _LONGEST_LINE = 100
@@ -119,7 +119,7 @@ def _whole_output(got: str, expected: str, lines: Sequence[Line]) -> Difference:
 
 
 def _shown(line: str) -> str:
-    return f'"{shortened(line, _LONGEST_LINE)}"'
+    return f'"{shortened(without_addresses(line), _LONGEST_LINE)}"'
 
 
 def _listed(text: str) -> str:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any, NamedTuple
 
 from kc_core.interpreter.library.expectations import Mismatch
-from kc_core.interpreter.library.objects import ADDRESS_MARK
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.program import Program
 from kc_core.interpreter.stops import Interrupted, Thrown
@@ -17,9 +15,7 @@ from kc_core.java.types import OBJECT
 from kc_core.problems.junit.needs import absence, methods_of
 from kc_core.problems.junit.scripts import Script
 from kc_core.problems.junit.showing import LONGEST_VALUE, hidden_difference, show, show_beside, text_difference
-from kc_core.problems.phrases import shortened, stop_phrase
-
-_ADDRESS = re.compile(rf"(?<![\w.$])([\w.$]*){ADDRESS_MARK}[0-9a-f]{{7}}")
+from kc_core.problems.phrases import ADDRESS, shortened, stop_phrase, without_addresses
 
 
 class Account(NamedTuple):
@@ -56,7 +52,7 @@ def _placeholder(program: Program, thrown: Thrown) -> Node | None:
 
 def _without_addresses(script: Script, account: Account) -> Account:
     """Text that is just an object's address shows that its class has no `toString`, which is the thing to say."""
-    sentence, address = _ADDRESS.sub(r"\1@…", account.sentence), _ADDRESS.fullmatch(account.got.strip())
+    sentence, address = without_addresses(account.sentence), ADDRESS.fullmatch(account.got.strip())
     if address is None:
         return account._replace(sentence=sentence)
     owners = (each for each in script.student.typed.classes.values() if address[1] == each.binary_name)
