@@ -21,7 +21,7 @@ from kc_core.problems.console import differences
 from kc_core.problems.console.differences import Difference
 from kc_core.problems.console.output import lines_of, literal_tokens
 from kc_core.problems.examples import FLOODS, floods
-from kc_core.problems.phrases import stop_phrase
+from kc_core.problems.phrases import stop_phrase, without_addresses
 from kc_core.problems.sequences.comparing import Aspect, expected_text, first_difference, returns_text
 from kc_core.problems.sequences.members import Member, explain_absence, find
 from kc_core.problems.sequences.script import Script, leading_to
@@ -152,7 +152,7 @@ class SequenceCase(Case):
         script = Script(self._interface.members, steps, seen)
         difference = self._difference(script, steps[-1], trial, outcome, program.unit)
         suspects = (*difference.suspects, *self._declarations(steps, program.unit))
-        words = f"{script} {difference.words}".replace(UNKNOWN_TEXT, "")
+        words = without_addresses(f"{script} {difference.words}").replace(UNKNOWN_TEXT, "")
         return Result(Verdict.FAIL, outcome, lambda: words, suspects, difference.got, difference.expected)
 
     def _difference(self, script: Script, step: Step, trial: _Trial, outcome: Outcome, unit: Unit) -> Difference:
