@@ -19,7 +19,7 @@ from kc_core.training.fitting import in_batches, repeatable
 
 ENCODERS = ("Salesforce/codet5-base", "sentence-transformers/all-MiniLM-L6-v2")  # the paper's, then a small one
 ROW = "pretrained-encoder KCs"
-LESSONS = 1_600
+EXAMPLES = 1_600
 MAX_TOKENS = 48
 MOST_PATTERNS = 500
 BATCH = 32
@@ -79,27 +79,27 @@ def _load(study: Study) -> _Encoder:
 
 def _fine_tune(encoder: _Encoder, trial: Trial) -> None:
     """The VAE's task: from a normalised high-attention subtree of passing code to its pattern."""
-    lessons = [
+    examples = [
         (text, pattern_of(node, seen.sample.unit))
         for seen in last_solutions(trial.training)
         for text, node in zip(_shapes(seen), seen.reading.focus, strict=True)
     ]
-    commonest = Counter(pattern for _, pattern in lessons).most_common(MOST_PATTERNS)
+    commonest = Counter(pattern for _, pattern in examples).most_common(MOST_PATTERNS)
     numbers = {pattern: number for number, (pattern, _) in enumerate(commonest)}
-    lessons = [lesson for lesson in lessons if lesson[1] in numbers]
-    lessons = random.Random(trial.study.seed).sample(lessons, min(LESSONS, len(lessons)))
+    examples = [example for example in examples if example[1] in numbers]
+    examples = random.Random(trial.study.seed).sample(examples, min(EXAMPLES, len(examples)))
     head = nn.Linear(encoder.network.config.hidden_size, len(numbers)).to(trial.study.device)
     rates = [{"params": encoder.parameters(), "lr": 5e-5}, {"params": head.parameters(), "lr": 1e-2}]
     optimiser = torch.optim.AdamW(rates, fused=True)
     encoder.train()
-    for done, batch in enumerate(in_batches(lessons, BATCH)):
-        trial.study.progress("Fine-tuning the encoder", done * BATCH, len(lessons))
+    for done, batch in enumerate(in_batches(examples, BATCH)):
+        trial.study.progress("Fine-tuning the encoder", done * BATCH, len(examples))
         logits = head(encoder([text for text, _ in batch]))
         wanted = torch.tensor([numbers[pattern] for _, pattern in batch], device=logits.device)
         optimiser.zero_grad()
         torch.autograd.backward(nn.functional.cross_entropy(logits, wanted))
         optimiser.step()
-    trial.study.progress("Fine-tuning the encoder", len(lessons), len(lessons))
+    trial.study.progress("Fine-tuning the encoder", len(examples), len(examples))
     encoder.eval()
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kc_core.evaluation.trial import Seen, Trial, last_solutions
-from kc_core.mastery.afm import Design, Step
+from kc_core.mastery.afm import Design, StudentStep
 from kc_core.mastery.summary import Q_MATRIX_SHARE
 from kc_core.model.embeddings import Floats
 from kc_core.training.clustering import cluster
@@ -77,7 +77,9 @@ def own_steps(trial: Trial, kcs_of: KcsOf, first_only: bool) -> Steps:
     training, test = (_first_attempts(side) if first_only else side for side in (trial.training, trial.test))
     sides = [(is_test, seen, tuple(kcs_of(seen))) for is_test, side in enumerate((training, test)) for seen in side]
     columns = {kc: column for column, kc in enumerate(sorted({kc for *_, kcs in sides for kc in kcs}))}
-    steps = (Step((is_test, seen.student), [columns[kc] for kc in kcs], seen.passed) for is_test, seen, kcs in sides)
+    steps = (
+        StudentStep((is_test, seen.student), [columns[kc] for kc in kcs], seen.passed) for is_test, seen, kcs in sides
+    )
     is_test = np.arange(len(sides)) >= len(training)
     return Steps(Design.of(steps, len(columns)), [*training, *test], is_test, list(columns))
 

@@ -15,7 +15,7 @@ from kc_core.files import replace_file
 from kc_core.model.folder import load_model, save_model
 from kc_core.model.model import Model
 from kc_core.model.problems import Problems
-from kc_core.model.sann import Reading, Sann
+from kc_core.model.sann import Prediction, Sann
 from kc_core.model.vae import Vae
 from kc_core.training.admission import admitted, check_enough
 from kc_core.training.clustering import Partition
@@ -37,7 +37,7 @@ Findings = dict[str, dict[str, list[Measured]]]  # by part and recipe, one for e
 
 class Seen(NamedTuple):
     sample: Sample
-    reading: Reading
+    reading: Prediction
 
     @property
     def student(self) -> str:

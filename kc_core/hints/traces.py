@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kc_core.interpreter.recording import Step
+from kc_core.interpreter.recording import RecordedStep
 from kc_core.java.literals import quoted
 from kc_core.java.syntax import Span
 from kc_core.java.units import Unit
@@ -43,7 +43,7 @@ def trace_of(unit: Unit, failure: Failure, locate: Callable[[Span], tuple[str, S
     return Trace(failure.result.describe(), tuple(step for step in steps if step.text))
 
 
-def _told(step: Step) -> str:
+def _told(step: RecordedStep) -> str:
     values = ", ".join(f"{name} = {value}" for name, value in step.values)
     parts = {
         "call": [f"called with {values}" if values else "called"],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kc_core.hints.blame import steps_for
 from kc_core.interpreter.program import Program
-from kc_core.interpreter.recording import Step
+from kc_core.interpreter.recording import RecordedStep
 from kc_core.java.syntax import Span
 from kc_core.problems.case import Case
 
@@ -39,17 +39,17 @@ def values_at(program: Program, case: Case, span: Span, fixed: Program | None) -
     )
 
 
-def _is_news(step: Step, name: str, value: str) -> bool:
+def _is_news(step: RecordedStep, name: str, value: str) -> bool:
     """Not the whole condition, a value that the code spells out, or one too long to take in."""
     is_spelt_out = step.kind == "run" and step.node.text.rstrip("; ").endswith(f"= {value}")
     return name != step.node.text and not is_spelt_out and max(len(name), len(value)) <= _LONGEST
 
 
-def _recorded(program: Program, case: Case) -> list[Step]:
+def _recorded(program: Program, case: Case) -> list[RecordedStep]:
     recorded = program.recorded()
     case.passes(recorded, steps_for(case))
     return recorded.steps
 
 
-def _effect(step: Step) -> tuple[object, ...]:
+def _effect(step: RecordedStep) -> tuple[object, ...]:
     return step.kind, step.result, step.printed, step.values if step.kind == "run" else ()

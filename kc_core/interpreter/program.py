@@ -11,7 +11,7 @@ from kc_core.interpreter.machine import DEFAULT_STEPS, Bodies, Code, Frame, Mach
 from kc_core.interpreter.marshalling import SAME_INSIDE, export, importer
 from kc_core.interpreter.outcome import Outcome
 from kc_core.interpreter.patching import Site, is_expression, is_statement, patched_bodies
-from kc_core.interpreter.recording import MOST_STEPS, Recorder, Step
+from kc_core.interpreter.recording import MOST_STEPS, RecordedStep, Recorder
 from kc_core.interpreter.routines import Routine, without_value
 from kc_core.interpreter.shapes import Value
 from kc_core.interpreter.signals import Jump
@@ -261,7 +261,7 @@ class Recorded(Program):
         self._recorder = recorder
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[RecordedStep]:
         """Of the latest run. A long one keeps its first and last steps, so their numbers have a gap."""
         return [*self._recorder.first, *self._recorder.last]
 

@@ -32,7 +32,7 @@ _READS = frozenset({"identifier", "field_access", "array_access", "method_invoca
 _CHANGES = frozenset({"assignment_expression", "update_expression"})
 
 
-class Step(NamedTuple):
+class RecordedStep(NamedTuple):
     """A statement's step comes when it has finished, and so after those of the methods that it calls.
 
     call     `node` is the method's name, and `values` its parameters
@@ -63,8 +63,8 @@ class _Pending:
 class Recorder:
     def __init__(self, compilation: Compilation, most: int) -> None:
         self.bodies = LazyBodies(self._compile)
-        self.first: list[Step] = []
-        self.last: deque[Step] = deque(maxlen=most // 2)
+        self.first: list[RecordedStep] = []
+        self.last: deque[RecordedStep] = deque(maxlen=most // 2)
         self._room = most - most // 2
         self._compilation = compilation
         self.clear()
@@ -82,7 +82,7 @@ class Recorder:
         output = self._compilation.machine.output
         printed, self._printed = from_code_units("".join(output[self._printed :])), len(output)
         self._count += 1
-        step = Step(self._count, max(self.depth, 0), kind, node, tuple(values.items()), result, printed)
+        step = RecordedStep(self._count, max(self.depth, 0), kind, node, tuple(values.items()), result, printed)
         (self.first if len(self.first) < self._room else self.last).append(step)
 
     def as_step(self, node: Node, code: Code, finish: Callable[[Frame, _Pending, Any], None]) -> Code:

@@ -16,7 +16,7 @@ FAINT_RIDGE = 1e-4  # only keeps a KC that nobody fails, or two that always come
 _MAX_ITERATIONS = 100
 
 
-class Step(NamedTuple):
+class StudentStep(NamedTuple):
     student: Hashable
     kcs: Sequence[int]  # each from 0 to the number of KCs, exclusive
     correct: bool
@@ -30,7 +30,7 @@ class Design:
     correct: Floats  # (steps,)
 
     @staticmethod
-    def of(steps: Iterable[Step], kc_count: int) -> "Design":
+    def of(steps: Iterable[StudentStep], kc_count: int) -> "Design":
         """Each student's steps must be in the order they were taken."""
         numbers: dict[Hashable, int] = {}
         seen: dict[tuple[int, int], int] = {}

@@ -23,7 +23,7 @@ from kc_core.model.problems import Matching, Problem
 from kc_core.parallel import map_batches
 
 if TYPE_CHECKING:
-    from kc_core.model.sann import Reading
+    from kc_core.model.sann import Prediction
 
 BATCH = 80  # histories for one task of a worker
 _PARSED_AT_ONCE = 20
@@ -132,7 +132,7 @@ def _first_reading(submission: Submission, unit: Unit | Missing, problem: Proble
     return CodeReading(standing, passed, score, tokens=sum(len(method["body"].tokens()) for method in unit.methods))
 
 
-def _places(one: Parsed, seen: Reading | None) -> list[tuple[Node, Unit]]:
+def _places(one: Parsed, seen: Prediction | None) -> list[tuple[Node, Unit]]:
     """The subtrees whose KCs are wanted: those in focus, and then all of passing code's."""
     assert one.unit
     nodes = list(seen.focus) if seen else []
@@ -141,7 +141,7 @@ def _places(one: Parsed, seen: Reading | None) -> list[tuple[Node, Unit]]:
     return [(node, one.unit) for node in nodes]
 
 
-def _described(one: Parsed, seen: Reading | None, kcs: Sequence[int]) -> Parsed:
+def _described(one: Parsed, seen: Prediction | None, kcs: Sequence[int]) -> Parsed:
     """`kcs` are those of `_places`."""
     focus: tuple[Focus, ...] = ()
     reading = one.reading

@@ -8,7 +8,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from kc_core.exports.submissions import Export
-from kc_core.mastery.afm import Design, Step, fit_afm
+from kc_core.mastery.afm import Design, StudentStep, fit_afm
 from kc_core.mastery.attempts import Attempt, Standing
 from kc_core.mastery.curves import learning_curves
 from kc_core.mastery.measure import Strengths, measure_mastery
@@ -152,7 +152,7 @@ def _summarise_kcs(
     if not columns:
         return {}, None
     steps = (
-        Step(student.name, (columns[kc],), opportunity.correct)
+        StudentStep(student.name, (columns[kc],), opportunity.correct)
         for student in students
         for kc, mastery in student.mastery.items()
         for opportunity in mastery.opportunities

@@ -14,10 +14,10 @@ from kc_core.model.architectures import paper_vae
 from kc_core.model.architectures.layers import Weights, decode_weights, encode_weights
 from kc_core.model.architectures.onnx_weights import onnx_weights
 from kc_core.model.embeddings import Embeddings
-from kc_core.model.sann import Reading, Sann, SannCard
+from kc_core.model.sann import Prediction, Sann, SannCard
 from kc_core.model.vae import Suggestions, Vae, VaeCard
 
-__all__ = ["Networks", "Reading"]
+__all__ = ["Networks", "Prediction"]
 
 NETWORKS = "networks.json"
 
@@ -92,12 +92,12 @@ class Networks:
     def vae_for(self, problem_key: str) -> Vae:
         return self._pair(problem_key).vae
 
-    def read(self, items: Sequence[tuple[Unit, str]]) -> list[Reading]:
+    def read(self, items: Sequence[tuple[Unit, str]]) -> list[Prediction]:
         """SANN's reading of each unit, given with the key of a problem that the networks know."""
         groups: dict[_Pair, list[int]] = {}
         for position, (_, key) in enumerate(items):
             groups.setdefault(self._pair(key), []).append(position)
-        readings: dict[int, Reading] = {}
+        readings: dict[int, Prediction] = {}
         for pair, positions in groups.items():
             readings.update(zip(positions, pair.sann.read([items[position] for position in positions]), strict=True))
         return [readings[position] for position in range(len(items))]

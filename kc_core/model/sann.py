@@ -23,7 +23,7 @@ _BATCH = 64  # submissions; more would leave the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Prediction:
     failing: float  # a probability
     alarm: bool  # `failing` is past the threshold for 5% false alarms
     attention: Sequence[float]  # for each of `subtrees`, from 0 to 1
@@ -61,11 +61,11 @@ class Sann:
     embeddings: Embeddings
     weights: Weights
 
-    def read(self, items: Sequence[tuple[Unit, str]]) -> list[Reading]:
+    def read(self, items: Sequence[tuple[Unit, str]]) -> list[Prediction]:
         """Each item is a unit and its problem's key."""
         return [r for start in range(0, len(items), _BATCH) for r in self._read(items[start : start + _BATCH])]
 
-    def _read(self, items: Sequence[tuple[Unit, str]]) -> list[Reading]:
+    def _read(self, items: Sequence[tuple[Unit, str]]) -> list[Prediction]:
         tables = [Subtrees(unit) for unit, _ in items]
         keys = [key for _, key in items]
         batch = SannInput.joined([SannInput.of(*pair, self.card.context) for pair in zip(tables, keys, strict=True)])
@@ -75,6 +75,8 @@ class Sann:
         chances = 0.5 + 0.5 * np.tanh((self.card.slope * logits.astype(float) + self.card.shift) / 2)
         ends = np.cumsum(batch.counts).tolist()
         return [
-            Reading(failing, failing >= self.card.threshold, attention[start:end].tolist(), vectors[start:end], table)
+            Prediction(
+                failing, failing >= self.card.threshold, attention[start:end].tolist(), vectors[start:end], table
+            )
             for failing, start, end, table in zip(chances.tolist(), [0, *ends], ends, tables, strict=False)
         ]

@@ -17,7 +17,7 @@ from kc_core.model.architectures.layers import Arrays, Weights
 from kc_core.model.embeddings import Embeddings, Floats, Ints
 from kc_core.model.features.subtrees import subtree_at
 from kc_core.model.features.vae_input import MAX_SUBTREES, VaeInput
-from kc_core.model.sann import Reading
+from kc_core.model.sann import Prediction
 
 Suggestions = list[tuple[str, float]]
 _UNHELPFUL = re.compile(r" else |^(?!return)\S+ \$\w+;$")  # most of a solution, or a bare declaration
@@ -38,27 +38,27 @@ class Vae:
     embeddings: Embeddings
     weights: Weights
 
-    def subtree_vectors(self, reading: Reading, problem: str) -> Floats:
+    def subtree_vectors(self, reading: Prediction, problem: str) -> Floats:
         """The encoder's vector for each subtree: what the paper's recipe clusters."""
         return self._vectors(self._input(reading, problem))
 
-    def reconstruct(self, reading: Reading, problem: str) -> list[str | None]:
+    def reconstruct(self, reading: Prediction, problem: str) -> list[str | None]:
         """The decoder's pattern for each of the first 100 subtrees; None where it gives padding."""
         given = self._input(reading, problem)
         rows = np.arange(min(len(given.attention), MAX_SUBTREES))
         chances = self._chances(given, [(rows, given.attention[rows], place) for place in rows.tolist()], shown=True)
         return [(*self.card.patterns, None)[best] for best in chances.argmax(1)]
 
-    def restore(self, reading: Reading, problem: str, nodes: Sequence[Node], count: int = 1) -> list[Suggestions]:
+    def restore(self, reading: Prediction, problem: str, nodes: Sequence[Node], count: int = 1) -> list[Suggestions]:
         """The likeliest patterns for each node's place, told nothing of the node."""
         return self._rank(reading, problem, nodes, count, shown=False)
 
-    def suggest(self, reading: Reading, problem: str, nodes: Sequence[Node], count: int) -> list[Suggestions]:
+    def suggest(self, reading: Prediction, problem: str, nodes: Sequence[Node], count: int) -> list[Suggestions]:
         """The likeliest patterns that each node is a corruption of; never its own."""
         return self._rank(reading, problem, nodes, count, shown=True)
 
     def _rank(
-        self, reading: Reading, problem: str, nodes: Sequence[Node], count: int, shown: bool
+        self, reading: Prediction, problem: str, nodes: Sequence[Node], count: int, shown: bool
     ) -> list[Suggestions]:
         given, table = self._input(reading, problem), reading.table
         known = np.array(self.card.by_problem.get(problem, ()), np.int64)
@@ -75,7 +75,7 @@ class Vae:
             ranked[node] = list(islice(useful, count))
         return [ranked.get(node, []) for node in subtrees]
 
-    def _input(self, reading: Reading, problem: str) -> VaeInput:
+    def _input(self, reading: Prediction, problem: str) -> VaeInput:
         return VaeInput.of(reading.table, problem, reading.attention, self.card.context and self.card.reads_constructs)
 
     def _vectors(self, given: VaeInput, rows: Ints | slice = slice(None)) -> Floats:

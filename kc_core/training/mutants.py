@@ -1,4 +1,4 @@
-"""More lessons for SANN: passing code with one slip, labelled by running it on the problem's examples."""
+"""More training examples for SANN: passing code with one mutation, labelled by running it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from kc_core.parallel import map_batches
 from kc_core.problems.case import Case
 from kc_core.problems.grading import runnable
 from kc_core.progress import Progress
-from kc_core.training.lessons import Lesson, changed_tokens, owners_of
+from kc_core.training.examples import TrainingExample, changed_tokens, owners_of
 
 MOST_SUBTREES = 700_000  # in all the mutants, which is what takes the time; a larger class brings its own variety
 MOST_OF_ONE_SOLUTION = 40
@@ -40,9 +40,9 @@ class _Task:
     seed: int
 
 
-def mutant_lessons(
+def mutant_examples(
     samples: Sequence[Sample], problems: Problems, count: int, seed: int, progress: Progress
-) -> list[Lesson]:
+) -> list[TrainingExample]:
     """About `count` of them. A mutant that still passes is kept too, as one more way of being right."""
     passing = by_problem(sample for sample in samples if sample.submission.passed)
     judged = [problem for problem in problems if problem.has_examples and problem.key in passing]
@@ -55,20 +55,20 @@ def mutant_lessons(
         if distinct:
             each = min(MOST_OF_ONE_SOLUTION, round(share / len(distinct)))
             tasks.append(_Task(problem, list(distinct.values()), each, seed))
-    lessons = []
+    examples = []
     for done, found in enumerate(map_batches(_mutate_batch, tasks, 1), 1):
-        lessons += found
+        examples += found
         progress("Labelling mutants", done, len(tasks))
-    return lessons
+    return examples
 
 
-def _mutate_batch(tasks: Sequence[_Task]) -> list[list[Lesson]]:
+def _mutate_batch(tasks: Sequence[_Task]) -> list[list[TrainingExample]]:
     return [_mutate(task) for task in tasks]
 
 
-def _mutate(task: _Task) -> list[Lesson]:
+def _mutate(task: _Task) -> list[TrainingExample]:
     random = Random(f"{task.seed} {task.problem.key}")
-    lessons = []
+    examples = []
     for student, unit in task.solutions:
         program = runnable(unit)
         budgets = _budgets(program, task.problem.suite_for(unit).cases[:_MOST_CASES]) if program else None
@@ -78,8 +78,10 @@ def _mutate(task: _Task) -> list[Lesson]:
         for mutant, passes in chain(_mutants(program, budgets, task.each, random), _swapped(unit, budgets)):
             table = Subtrees(mutant)
             faults = () if passes else owners_of(table, changed_tokens(original, table)[1])
-            lessons.append(Lesson(student, SannInput.of(table, task.problem.key, True), not passes, faults, True))
-    return lessons
+            examples.append(
+                TrainingExample(student, SannInput.of(table, task.problem.key, True), not passes, faults, True)
+            )
+    return examples
 
 
 def _budgets(program: Program, cases: Sequence[Case]) -> Budgets | None:

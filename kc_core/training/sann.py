@@ -15,6 +15,7 @@ from kc_core.model.embeddings import Bags, Embeddings, Floats, Ints, rows_of
 from kc_core.model.problems import Problems
 from kc_core.model.sann import Sann, SannCard
 from kc_core.progress import Progress, silent
+from kc_core.training.examples import TrainingExample, examples_from
 from kc_core.training.fitting import (
     Report,
     fit,
@@ -22,8 +23,7 @@ from kc_core.training.fitting import (
     shared_keys,
     validation_students,
 )
-from kc_core.training.lessons import Lesson, lessons_from
-from kc_core.training.mutants import mutant_lessons
+from kc_core.training.mutants import mutant_examples
 from kc_core.training.recipes import SannSettings
 from kc_core.training.sann_learner import SannLearner
 
@@ -38,7 +38,7 @@ class Trained:
     learner: SannLearner
     vocabulary: Ints
     epochs: int  # up to the best one
-    validation: Sequence[Lesson]
+    validation: Sequence[TrainingExample]
 
 
 def fit_sann(
@@ -50,8 +50,8 @@ def fit_sann(
     progress: Progress = silent,
 ) -> tuple[Sann, Scores]:
     """The network, and its scores on held-out students. Mutants need `problems` to have examples."""
-    lessons = lessons_from(samples, settings.context, progress)
-    lessons += mutant_lessons(samples, problems, int(settings.mutants * len(samples)), seed, progress)
+    examples = examples_from(samples, settings.context, progress)
+    examples += mutant_examples(samples, problems, int(settings.mutants * len(samples)), seed, progress)
     has_alarm = not settings.refit or sum(not sample.submission.passed for sample in samples) >= FEWEST_FAILURES
     rounds = 2 if has_alarm and settings.refit else 1
 
@@ -59,21 +59,21 @@ def fit_sann(
         def report(done: int, total: int) -> None:
             progress("Training SANN", number * total + done, rounds * total)
 
-        return train_on(lessons, held_out, settings, seed, device, report, epochs)
+        return train_on(examples, held_out, settings, seed, device, report, epochs)
 
     if not has_alarm:
         card, scores = calibrated(np.zeros(0, np.float32), [], settings.context)
         return exported(train(0, set(), settings.schedule.epochs), card), scores
     trained = train(0, validation_students(samples, seed, settings.held_out))
     logits, high_attention = trained.learner.predict(trained.validation)
-    card, scores = calibrated(logits, [lesson.failing for lesson in trained.validation], settings.context)
+    card, scores = calibrated(logits, [example.failing for example in trained.validation], settings.context)
     if settings.refit:
         trained = train(1, set(), trained.epochs)
     return exported(trained, card), {**scores, "high_attention_subtrees": high_attention}
 
 
 def train_on(
-    lessons: Sequence[Lesson],
+    examples: Sequence[TrainingExample],
     held_out: set[str],
     settings: SannSettings,
     seed: int,
@@ -82,13 +82,13 @@ def train_on(
     epochs: int | None = None,
 ) -> Trained:
     """Stops early on the students held out, or after `epochs` where there are none."""
-    vocabulary = shared_keys((one.student, one.given.bags.keys) for one in lessons if one.student not in held_out)
-    lessons = [looked_up(lesson, vocabulary) for lesson in lessons]
-    training = [lesson for lesson in lessons if lesson.student not in held_out]
-    validation = [lesson for lesson in lessons if lesson.student in held_out and not lesson.is_mutant]
-    real = [lesson for lesson in training if not lesson.is_mutant]
+    vocabulary = shared_keys((one.student, one.given.bags.keys) for one in examples if one.student not in held_out)
+    examples = [looked_up(example, vocabulary) for example in examples]
+    training = [example for example in examples if example.student not in held_out]
+    validation = [example for example in examples if example.student in held_out and not example.is_mutant]
+    real = [example for example in training if not example.is_mutant]
     if len(training) > 2 * len(real):  # mutants mostly fail, and should not drown out what students write
-        training += real + [lesson for lesson in real if not lesson.failing]
+        training += real + [example for example in real if not example.failing]
     with repeatable(seed):
         learner = SannLearner(vocabulary, settings).to(device)
         stop = epochs or (lambda: learner.validate(validation))
@@ -97,10 +97,10 @@ def train_on(
         )
 
 
-def looked_up(lesson: Lesson, vocabulary: Ints) -> Lesson:
-    """The lesson with rows of the embedding table in place of feature keys."""
-    bags = Bags(rows_of(lesson.given.bags.keys, vocabulary), lesson.given.bags.sizes)
-    return replace(lesson, given=replace(lesson.given, bags=bags))
+def looked_up(example: TrainingExample, vocabulary: Ints) -> TrainingExample:
+    """The example with rows of the embedding table in place of feature keys."""
+    bags = Bags(rows_of(example.given.bags.keys, vocabulary), example.given.bags.sizes)
+    return replace(example, given=replace(example.given, bags=bags))
 
 
 def exported(trained: Trained, card: SannCard) -> Sann:

@@ -12,8 +12,8 @@ from kc_core.model.architectures import paper_sann, sann
 from kc_core.model.embeddings import KINDS, Floats, Ints, kinds_of
 from kc_core.model.features.sann_input import SannInput
 from kc_core.model.sann import HIGH_ATTENTION
+from kc_core.training.examples import TrainingExample
 from kc_core.training.fitting import in_batches
-from kc_core.training.lessons import Lesson
 from kc_core.training.recipes import SannSettings
 from kc_core.training.tensors import Tensors
 
@@ -22,7 +22,7 @@ _MUTANT_PLACE_WEIGHT = 0.3  # mutants go wrong anywhere; students' own fixes say
 
 
 class SannLearner(nn.Module):
-    """The network with its embedding table. Its lessons hold rows of the table in place of feature keys."""
+    """The network with its embedding table. Its examples hold rows of the table in place of feature keys."""
 
     kinds: Tensor  # for each row of the table, the row of its kind
 
@@ -37,8 +37,8 @@ class SannLearner(nn.Module):
         self._forward = architecture.forward
         self.register_buffer("kinds", torch.from_numpy(np.r_[:KINDS, kinds_of(vocabulary)]))
 
-    def inputs(self, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
-        given = SannInput.joined([lesson.given for lesson in lessons])
+    def inputs(self, examples: Sequence[TrainingExample]) -> dict[str, Tensor]:
+        given = SannInput.joined([example.given for example in examples])
         rows, sizes, parents, owners, counts = (
             torch.from_numpy(array).to(self.kinds.device)
             for array in (given.bags.keys, given.bags.sizes, given.parents, given.owners, given.counts)
@@ -51,56 +51,56 @@ class SannLearner(nn.Module):
         return {"bags": bags.view(len(parents), -1), "parents": parents, "owners": owners, "counts": counts}
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """Each lesson's log-odds of failing, and each subtree's attention."""
+        """Each example's log-odds of failing, and each subtree's attention."""
         logits, attention, _ = self._forward(
             self.network, inputs["bags"], inputs["parents"], inputs["owners"], len(inputs["counts"])
         )
         return logits, attention
 
-    def loss(self, lessons: Sequence[Lesson]) -> Tensor:
-        inputs = self.inputs(lessons)
+    def loss(self, examples: Sequence[TrainingExample]) -> Tensor:
+        inputs = self.inputs(examples)
         logits, attention = self.forward(inputs)
-        failing = logits.new_tensor([lesson.failing for lesson in lessons])
+        failing = logits.new_tensor([example.failing for example in examples])
         loss = functional.binary_cross_entropy_with_logits(logits, failing)
         if self.settings.place_weight:
             loss = loss + self.settings.place_weight * _place_loss(
-                lessons, attention, inputs["owners"], inputs["counts"]
+                examples, attention, inputs["owners"], inputs["counts"]
             )
         if self.training and self.entropy_weight:
             loss = loss + self.entropy_weight * _entropy(attention, inputs["owners"], inputs["counts"])
-            self._steer(float((attention > HIGH_ATTENTION).sum()) / len(lessons))
+            self._steer(float((attention > HIGH_ATTENTION).sum()) / len(examples))
         return loss
 
-    def validate(self, lessons: Sequence[Lesson]) -> float:
-        loss = sum(float(self.loss(batch)) * len(batch) for batch in in_batches(lessons)) / len(lessons)
-        failing = [lesson.failing for lesson in lessons]
+    def validate(self, examples: Sequence[TrainingExample]) -> float:
+        loss = sum(float(self.loss(batch)) * len(batch) for batch in in_batches(examples)) / len(examples)
+        failing = [example.failing for example in examples]
         if self.settings.stop_on_auc and len(set(failing)) > 1:
             # In a small class the AUC is soon perfect, while attention is still learning.
-            return _TIE_BREAK * loss - float(roc_auc_score(failing, self.predict(lessons)[0]))
+            return _TIE_BREAK * loss - float(roc_auc_score(failing, self.predict(examples)[0]))
         if wanted := self.settings.subtrees_wanted:  # an epoch far from the number wanted is not a good one
-            loss += max(0, abs(self.predict(lessons)[1] / wanted - 1) - 0.15)
+            loss += max(0, abs(self.predict(examples)[1] / wanted - 1) - 0.15)
         return loss
 
     @torch.no_grad()
-    def predict(self, lessons: Sequence[Lesson]) -> tuple[Floats, float]:
-        """Each lesson's log-odds of failing, and the mean number of high-attention subtrees."""
-        outputs = [self.forward(self.inputs(batch)) for batch in in_batches(lessons)]
+    def predict(self, examples: Sequence[TrainingExample]) -> tuple[Floats, float]:
+        """Each example's log-odds of failing, and the mean number of high-attention subtrees."""
+        outputs = [self.forward(self.inputs(batch)) for batch in in_batches(examples)]
         logits, attention = (torch.cat(part).cpu().numpy() for part in zip(*outputs, strict=True))
-        return logits, float((attention > HIGH_ATTENTION).sum() / len(lessons))
+        return logits, float((attention > HIGH_ATTENTION).sum() / len(examples))
 
     def _steer(self, high: float) -> None:
         if wanted := self.settings.subtrees_wanted:
             self.entropy_weight = min(1, max(1e-6, self.entropy_weight * 1.05 ** max(-1, min(1, high / wanted - 1))))
 
 
-def _place_loss(lessons: Sequence[Lesson], attention: Tensor, owners: Tensor, counts: Tensor) -> Tensor:
+def _place_loss(examples: Sequence[TrainingExample], attention: Tensor, owners: Tensor, counts: Tensor) -> Tensor:
     """The surprise that the fault is in one of the changed subtrees, taking the attention's odds as chances."""
     starts = (counts.cumsum(0) - counts).tolist()
     changed = torch.zeros_like(attention)
-    changed[[start + place for lesson, start in zip(lessons, starts, strict=True) for place in lesson.places]] = 1
+    changed[[start + place for example, start in zip(examples, starts, strict=True) for place in example.places]] = 1
     chances = _totals(changed * attention / (1 - attention) / sann.ATTENTION_BUDGET, owners, counts)
     weights = attention.new_tensor(
-        [bool(lesson.places) * (_MUTANT_PLACE_WEIGHT if lesson.is_mutant else 1) for lesson in lessons]
+        [bool(example.places) * (_MUTANT_PLACE_WEIGHT if example.is_mutant else 1) for example in examples]
     )
     return -(weights * (chances + 1e-4).log()).mean()
 

@@ -10,7 +10,7 @@ from kc_core.java.patterns import MAX_STORED_TOKENS, MIN_STORED_STUDENTS, may_st
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.model.features.construct_truth import constructs_shown
-from kc_core.model.sann import Reading, Sann
+from kc_core.model.sann import Prediction, Sann
 
 MAX_SOLUTIONS = 6_000  # more would add time and hardly any patterns
 
@@ -33,7 +33,7 @@ class Use:
 class Solution:
     student: str
     problem: str
-    reading: Reading
+    reading: Prediction
     patterns: list[str | None]  # for each subtree; None where a model may not keep it
 
     def uses(self) -> list[Use]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from kc_core.mastery.afm import STUDENT_PENALTY, Design, Step, fit_afm
+from kc_core.mastery.afm import STUDENT_PENALTY, Design, StudentStep, fit_afm
 from kc_core.mastery.curves import category_of, learning_curves
 from kc_core.mastery.results import Category, CurvePoint
 
@@ -19,13 +19,21 @@ def simulate(students, slopes=SLOPES, spread=1.0):
         for _ in range(25):
             kcs = random.choice(4, random.integers(1, 3), replace=False)
             logit = ability + (INTERCEPTS + slopes * practice)[kcs].sum()
-            steps.append(Step(student, kcs.tolist(), random.random() < 1 / (1 + np.exp(-logit))))
+            steps.append(StudentStep(student, kcs.tolist(), random.random() < 1 / (1 + np.exp(-logit))))
             practice[kcs] += 1
     return Design.of(steps, 4), abilities
 
 
 def test_practice_counts_each_students_earlier_opportunities():
-    design = Design.of([Step("a", [0], True), Step("b", [0], True), Step("a", [0, 1], False), Step("a", [0], True)], 2)
+    design = Design.of(
+        [
+            StudentStep("a", [0], True),
+            StudentStep("b", [0], True),
+            StudentStep("a", [0, 1], False),
+            StudentStep("a", [0], True),
+        ],
+        2,
+    )
     assert design.practice.tolist() == [[0, 0], [0, 0], [1, 0], [2, 0]]
 
 
@@ -66,7 +74,7 @@ def test_a_slope_that_would_be_negative_is_held_at_zero_and_the_rest_refitted():
 
 
 def test_a_kc_that_nobody_fails_stays_finite():
-    design = Design.of([Step(student, [0], True) for student in range(12) for _ in range(4)], 2)
+    design = Design.of([StudentStep(student, [0], True) for student in range(12) for _ in range(4)], 2)
     afm = fit_afm(design)
     assert np.isfinite([*afm.intercepts, *afm.slopes, afm.summary(design).aic]).all()
     assert [curve.category for curve in learning_curves(design, afm)] == [
@@ -76,7 +84,9 @@ def test_a_kc_that_nobody_fails_stays_finite():
 
 
 def test_a_curve_drops_points_with_under_ten_students():
-    steps = [Step(student, [0], number > student % 3) for student in range(12) for number in range(3 + (student < 9))]
+    steps = [
+        StudentStep(student, [0], number > student % 3) for student in range(12) for number in range(3 + (student < 9))
+    ]
     design = Design.of(steps, 1)
     (curve,) = learning_curves(design, fit_afm(design))
     assert [(point.opportunity, point.students) for point in curve.points] == [(1, 12), (2, 12), (3, 12)]

@@ -12,8 +12,8 @@ from kc_core.model.features.vae_input import MAX_TOKENS
 from kc_core.model.sann import SannCard
 from kc_core.progress import silent
 from kc_core.training.clustering import cluster
+from kc_core.training.examples import examples_from
 from kc_core.training.fitting import repeatable
-from kc_core.training.lessons import lessons_from
 from kc_core.training.recipes import DEFAULT, PAPER
 from kc_core.training.sann import calibrated, exported, looked_up, train_on
 from kc_core.training.tensors import Tensors
@@ -41,12 +41,12 @@ def test_the_vae_in_numpy_equals_torch(architecture):
 @each_recipe
 def test_saved_sann_equals_torch_but_for_rounded_embeddings(recipe):
     context = recipe.sann.context
-    lessons = lessons_from(SAMPLES, context, silent)
-    trained = train_on(lessons, set(), recipe.sann, 0, "cpu", lambda *_: None, epochs=2)
+    examples = examples_from(SAMPLES, context, silent)
+    trained = train_on(examples, set(), recipe.sann, 0, "cpu", lambda *_: None, epochs=2)
     sann = exported(trained, SannCard(context))
     for samples in SAMPLES[:1], SAMPLES[5::7]:
         readings = sann.read([(sample.unit, sample.problem) for sample in samples])
-        own = [looked_up(lessons_from([sample], context, silent)[0], trained.vocabulary) for sample in samples]
+        own = [looked_up(examples_from([sample], context, silent)[0], trained.vocabulary) for sample in samples]
         with torch.no_grad():
             logits, attention = trained.learner(trained.learner.inputs(own))
         np.testing.assert_allclose([reading.failing for reading in readings], logits.sigmoid(), atol=0.02)

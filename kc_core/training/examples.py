@@ -18,7 +18,7 @@ _LAYOUT = frozenset("{}")
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingExample:
     student: str
     given: SannInput
     failing: bool
@@ -26,17 +26,17 @@ class Lesson:
     is_mutant: bool = False
 
 
-def lessons_from(samples: Sequence[Sample], context: bool, progress: Progress) -> list[Lesson]:
+def examples_from(samples: Sequence[Sample], context: bool, progress: Progress) -> list[TrainingExample]:
     """One for each sample, but for a student's repeats of the same code."""
     histories: dict[tuple[str, str], list[tuple[Unit, bool]]] = {}
     for sample in samples:
         attempt = sample.unit, bool(sample.submission.passed)
         histories.setdefault((sample.submission.student, sample.problem), []).append(attempt)
-    lessons = []
+    examples = []
     for done, found in enumerate(map_batches(partial(_of_histories, context), list(histories.items()), 400), 1):
-        lessons += found
+        examples += found
         progress("Reading subtrees", done, len(histories))
-    return lessons
+    return examples
 
 
 def changed_tokens(before: Subtrees, after: Subtrees) -> tuple[list[int], list[int]]:
@@ -62,11 +62,11 @@ def _touched(start: int, end: int, length: int) -> range:
 
 def _of_histories(
     context: bool, histories: Sequence[tuple[tuple[str, str], list[tuple[Unit, bool]]]]
-) -> list[list[Lesson]]:
+) -> list[list[TrainingExample]]:
     return [_of_history(context, student, problem, attempts) for (student, problem), attempts in histories]
 
 
-def _of_history(context: bool, student: str, problem: str, attempts: list[tuple[Unit, bool]]) -> list[Lesson]:
+def _of_history(context: bool, student: str, problem: str, attempts: list[tuple[Unit, bool]]) -> list[TrainingExample]:
     tables = [Subtrees(unit) for unit, _ in attempts]
     places: list[tuple[int, ...]] = [() for _ in attempts]
     fixed = None  # the next attempt that passed
@@ -82,6 +82,6 @@ def _of_history(context: bool, student: str, problem: str, attempts: list[tuple[
         for table, (_, passed), place in zip(tables, attempts, places, strict=True)
     }
     return [
-        Lesson(student, SannInput.of(table, problem, context), not passed, place)
+        TrainingExample(student, SannInput.of(table, problem, context), not passed, place)
         for table, passed, place in distinct.values()
     ]
