@@ -14,7 +14,8 @@ async def test_a_failing_method_gets_a_warning_with_its_kc_and_pattern(editor):
     assert (found.severity, found.source) == (types.DiagnosticSeverity.Warning, "kc")
     assert file.covered(found.range) in "total >= 10 && total < 19"
     assert "returns 19; expected 20" in found.message
-    assert found.data["kc"] in found.message
+    skill, _, _class_code = found.data["kc"].partition(", as in ")
+    assert f"Skill: {skill}." in found.message
     assert found.data["pattern"] in found.message
     assert (await file.lens_titles())[0].endswith("1 hint")
     assert editor.statuses[file.uri].hints == 1
