@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from scripts.build import VSIX
 
 PATIENCE_MILLISECONDS = 60_000
+QUICK_FIX_PRESSES = 5
 QUIET_SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
@@ -105,8 +106,16 @@ class Window:
 
     def choose_quick_fix(self, title):
         self.page.mouse.click(*self._centre_of_hint())
-        self.page.keyboard.press("Control+.")
         row = self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
+        none = self.page.locator(".monaco-editor-overlaymessage:visible")
+        # After a click VS Code asks for actions by itself, which cancels a slow answer to the key.
+        for _ in range(QUICK_FIX_PRESSES):
+            self.page.keyboard.press("Control+.")
+            row.or_(none).first.wait_for()
+            if row.is_visible():
+                break
+            self.page.keyboard.press("Escape")
+            self.page.wait_for_timeout(1000)
         # The menu ignores clicks until the mouse has moved over it.
         row.hover(force=True)
         row.click()
