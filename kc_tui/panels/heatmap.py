@@ -39,6 +39,15 @@ class Order(StrEnum):
     NAME = "name"
 
 
+def short_headings(headings: list[list[str]]) -> list[tuple[str, str]]:
+    """The first word over the last, which tells "working with strings" from "... arrays"; or else the second word."""
+    short = [("".join(words[:-1][:1]), words[-1]) for words in headings]
+    return [
+        (words[1], words[-1]) if len(words) > 2 and short.count(pair) > 1 else pair
+        for words, pair in zip(headings, short, strict=True)
+    ]
+
+
 class Heatmap(Rows[Student]):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"heatmap--{shade}" for shade in Shade}
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -79,7 +88,7 @@ class Heatmap(Rows[Student]):
         self._columns = [self.topic, *(analysis.topics if self.topic is None else analysis.topics[self.topic].kcs)]
         self._column = self._columns.index(selected) if selected in self._columns else 0
         self._means = [class_mean(analysis, one) for one in self._columns]
-        self._headings, self._first_column = list(map(self._heading_of, self._columns)), 0
+        self._headings, self._first_column = short_headings(list(map(self._words_of, self._columns))), 0
         self.action_across(0)
 
     def sort_next(self) -> None:
@@ -110,10 +119,8 @@ class Heatmap(Rows[Student]):
         likely = likely_range(self.item, self.selected)
         return f" · {self._classroom.name_of(self.item.name)}: {cell.words}" + (f", likely {likely}" if likely else "")
 
-    def _heading_of(self, one: Column) -> tuple[str, str]:
-        """A topic's first word over its last, which is what tells "working with strings" from "... arrays"."""
-        *first, last = ["KC", str(one)] if isinstance(one, int) else printable(self._classroom.heading_of(one)).split()
-        return "".join(first[:1]), last
+    def _words_of(self, one: Column) -> list[str]:
+        return ["KC", str(one)] if isinstance(one, int) else printable(self._classroom.heading_of(one)).split()
 
     def _widths(self) -> dict[int, int]:
         """Of the columns that fit, by position. Each has room for its heading's last word, and shares what is left."""
