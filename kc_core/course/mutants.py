@@ -36,6 +36,7 @@ def mutants(solutions: Sequence[Compiled], random: Random, most: int, skipped: s
     """About `most` of them, at places drawn from all the solutions but for their methods called `skipped`."""
     places = [(each, *place) for each in solutions for place in mutations(each.unit, each.program, skipped).items()]
     random.shuffle(places)
+    places.sort(key=lambda place: not _starts_an_extreme(place[1]))  # a common slip, which few inputs expose
     faults: list[Mutant] = []
     for solution, node, texts in places:
         if len(faults) >= most:
@@ -72,6 +73,12 @@ def mutations(unit: Unit, program: Program, skipped: str = "") -> dict[Node, lis
     return found
 
 
+def _starts_an_extreme(node: Node) -> bool:
+    """The first value of a variable that may hold the largest or smallest so far."""
+    is_first_value = node.parent is not None and node.parent.kind == "variable_declarator"
+    return is_first_value and node.text.endswith((".MIN_VALUE", ".MAX_VALUE", "[0]", ".get(0)"))
+
+
 def _near_misses(node: Node, unit: Unit) -> Iterator[str]:
     if node.kind in _OPTIONAL_STATEMENTS:
         yield "{}"
@@ -81,6 +88,8 @@ def _near_misses(node: Node, unit: Unit) -> Iterator[str]:
         yield from (f"{node.text} + 1", f"{node.text} - 1", f"{node.text} + 2")
     elif node.kind == "binary_expression":
         yield from ("true", "false")
+    elif _starts_an_extreme(node):
+        yield "0"
     elif node.text.endswith((".length", ".length()", ".size()")):
         yield from (f"{node.text} - 1", f"{node.text} + 1", f"{node.text} / 2", f"Math.min({node.text}, 4)")
     elif variable := unit.variables.get(node):

@@ -65,6 +65,17 @@ def test_one_passing_student_with_other_words_frees_the_label():
     assert graded(RAINFALL.replace("Average", "Avg"), learned(*class_, from_reference=False)).verdict is Verdict.PASS
 
 
+def test_a_maximum_that_starts_at_zero_is_caught_where_a_count_is_read_first():
+    warmest = """
+        int days = in.nextInt(), most = Integer.MIN_VALUE;
+        for (int day = 0; day < days; day++) { most = Math.max(most, in.nextInt()); }
+        System.out.println("Warmest: " + most);"""
+    problem = learned(*(warmest.replace("most", f"most{n}") for n in range(8)), from_reference=False)
+    grade = graded(warmest.replace("Integer.MIN_VALUE", "0"), problem)
+    assert grade.verdict is Verdict.FAIL
+    assert 'prints "Warmest: 0"; expected "Warmest: -' in grade.failure.result.describe()
+
+
 def test_what_one_student_wrote_stays_out_of_the_sessions():
     own = TILL.replace('"Cash "', '"Zanzibar cash "').replace(
         'equals("show")', 'equals("show") || parts[0].equals("peek")'

@@ -27,6 +27,7 @@ class Scale(Enum):
     CONSTANTS = auto()  # around the numbers that the solution holds
     SIGNED = auto()
     NEGATIVE = auto()
+    SIZE_THEN_NEGATIVE = auto()  # finds a maximum that starts at 0 where a count is read first
 
 
 _RANGES = {Scale.TINY: (1, 4), Scale.LARGE: (10, 120), Scale.SIGNED: (-9, 9), Scale.NEGATIVE: (-30, -2)}
@@ -39,6 +40,7 @@ _SCALES = {
     Scale.CONSTANTS: 3,
     Scale.SIGNED: 2,
     Scale.NEGATIVE: 1,
+    Scale.SIZE_THEN_NEGATIVE: 2,
 }
 
 
@@ -77,6 +79,8 @@ class Values:
         random = self._random
         if wanted.bounds and random.random() < _NEAR_BOUND and self.scale is not Scale.INDICES:
             number = self._around(wanted)
+        elif self.scale is Scale.SIZE_THEN_NEGATIVE:
+            number = random.randint(*_RANGES[Scale.NEGATIVE]) if self._numbers else random.randint(2, 4)
         elif self._numbers and random.random() < _REPEAT:
             number = random.choice(self._numbers) + random.choice((0, 0, 0, 1))
         elif seen and self.scale in (Scale.SMALL, Scale.LARGE, Scale.CONSTANTS):
