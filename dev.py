@@ -21,7 +21,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PIP = ["python", "-m", "pip", "install", "--quiet"]
 UV = "uv>=0.14"
-TESTED_TORCH = "torch==2.13.0"  # the extra takes a range; the tests' thresholds were measured with this one
+TESTED_TORCH = "torch==2.16.0"  # the extra takes a range; the tests' thresholds were measured with this one
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"], ["mypy"])
 # A file stays in one process, since its tests share fixtures. tests/conftest.py sets the order.
 ON_EACH_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
@@ -59,11 +59,9 @@ def install_uv() -> None:
 
 
 def install_everything() -> None:
-    # pip fetches torch, so that its settings can choose a CPU build. uv keeps that one, and is far quicker at the rest.
-    run([*PIP, "--no-compile", UV, TESTED_TORCH])
-    run(
-        ["python", "-m", "uv", "pip", "install", "--quiet", TESTED_TORCH, "--editable", ".[train,encoder,cluster,test]"]
-    )
+    install_uv()  # far quicker than pip; UV_TORCH_BACKEND=cpu spares Linux the CUDA build
+    extras = ".[train,encoder,cluster,test]"
+    run(["python", "-m", "uv", "pip", "install", "--quiet", TESTED_TORCH, "--editable", extras])
 
 
 def main(task: str = "", *arguments: str) -> None:

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 DIST = ROOT / "dist"
 STANDALONE = DIST / "kc"
 EXTENSION = ROOT / "kc_lsp" / "vscode"
-PYTHON = "3.14"  # the one that is bundled; uv fetches it if it is not on PATH
+PYTHON = (ROOT / ".python-version").read_text().strip()  # it is bundled; uv fetches it if it is not on PATH
 PYINSTALLER = "pyinstaller>=6.22,<7"
 OLDEST_MACOS = "11.0"
 IS_ARM = platform.machine().lower() in ("arm64", "aarch64")
@@ -25,7 +25,7 @@ UV = (sys.executable, "-m", "uv", "--quiet")
 
 
 def build() -> None:
-    npm = shutil.which("npm") or sys.exit("The extension is built with Node 20 or newer, and npm is not on PATH.")
+    npm = shutil.which("npm") or sys.exit("The extension is built with Node.js 26, and npm is not on PATH.")
     shutil.rmtree(DIST, ignore_errors=True)
     _run(*UV, "build", "--wheel", "--out-dir", DIST, ROOT)
     _freeze(wheel())

@@ -23,7 +23,7 @@ ENVIRONMENTS = {
         "actionlint": ["actionlint", "shellcheck"],
     },
     "bundled": {f"python{PYTHON}": [f"python={PYTHON}", f"libpython={PYTHON}"]},
-    "newest": {"python3.15": ["python=3.15"]},
+    "oldest": {"python3.11": ["python=3.11"]},
 }
 
 

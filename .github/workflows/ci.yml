@@ -22,13 +22,13 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     env:
-      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu # without it, Linux gets several GB of CUDA
+      UV_TORCH_BACKEND: cpu # without it, Linux gets several GB of CUDA
       PYTHONUTF8: "1" # for the tests' own files; the build job runs kc without it
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
@@ -53,10 +53,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/setup-node@v5
         with:
-          node-version: "22"
+          node-version: "26"
       - run: python dev.py build
       - name: Try the standalone programs, and installs on the oldest and newest Python
         run: |

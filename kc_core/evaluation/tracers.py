@@ -51,11 +51,14 @@ def tuned_logistic(layout: Layout, training: Sequence[Attempts], test: Sequence[
     if len(set(fitting[1])) < 2:
         return None
 
-    def loss(strength: float) -> float:
-        chances = LogisticRegression(C=strength, max_iter=1000).fit(*fitting).predict_proba(held_out)[:, 1]
-        return float(log_loss(outcomes, chances, labels=[False, True]))
+    def fitted(rows: Floats, passed: list[bool], weight: float) -> LogisticRegression:
+        # The data's weight against the ridge. scikit-learn's own parameter for it differs between versions.
+        return LogisticRegression(max_iter=1000).fit(rows, passed, sample_weight=np.full(len(rows), weight))
 
-    best = LogisticRegression(C=min(LOGISTIC_GRID, key=loss), max_iter=1000).fit(*table(training))
+    def loss(weight: float) -> float:
+        return float(log_loss(outcomes, fitted(*fitting, weight).predict_proba(held_out)[:, 1], labels=[False, True]))
+
+    best = fitted(*table(training), min(LOGISTIC_GRID, key=loss))
     return np.asarray(best.predict_proba(table(test)[0])[:, 1])
 
 

@@ -22,7 +22,7 @@ await build({
   bundle: true,
   minify: true,
   platform: "node",
-  target: "node20",
+  target: "node20", // what the oldest supported VS Code runs extensions in
   external: ["vscode"],
   define: { SERVER_PLATFORM: JSON.stringify(target) },
   logLevel: "warning",

@@ -5,7 +5,7 @@ from kc_core.java.units import Unit
 # An expression, and its value as text.
 VALUES = {
     "Stream.of(Map.entry(1, 3)).mapToDouble(Map.Entry::getValue).boxed().toList()": "[3.0]",
-    'Integer.valueOf("1000") == Integer.valueOf("1000")': "false",
+    'Integer.valueOf("2000") == Integer.valueOf("2000")': "false",
     "Integer.MAX_VALUE + 1": "-2147483648",
     "-2147483648 / -1": "-2147483648",
     '-7 / 2 + "," + -7 % 2 + "," + 7 % -2': "-3,-1,1",

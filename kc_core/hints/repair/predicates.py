@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,7 @@ _WRITTEN = 110  # conditions that the student or the class wrote
 _TERMS, _CONSTANTS = 9, 6  # of the comparisons that nobody wrote
 _FIRST_OF_PAIRS = 12
 _UNEXPLAINED, _INEXACT = 16, 5  # in tokens: for leaving all failures, and for leaving any
-_COMPARISONS = {"==": np.equal, "!=": np.not_equal, "<": np.less, ">": np.greater}
-_COMPARISONS |= {"<=": np.less_equal, ">=": np.greater_equal}
+_COMPARISONS: dict[str, Callable[..., Any]] = {"==": eq, "!=": ne, "<": lt, ">": gt, "<=": le, ">=": ge}
 _HAS_EFFECT = re.compile(r"\+\+|--|[^=!<>]=[^=]|\b(next|read|add|remove|put|set|poll|pop|push|random)\w*\(")
 
 
@@ -95,7 +95,7 @@ class PredicateTable:
         self._sizes = np.array([condition.size for condition in self._conditions], np.float32)
         self._costs = self._sizes + np.array([condition.rarity for condition in self._conditions], np.float32)
 
-    def best(self, gains: Gains, base: float, tokens: float, count: int = 2) -> Iterator[Predicate]:
+    def best(self, gains: Gains, base: float | np.float32, tokens: float, count: int = 2) -> Iterator[Predicate]:
         """Conditions, and pairs joined by && or ||, within `tokens`.
 
         One removes the share `base` of the candidate's failures, plus `gains` at each visit where it is true.
