@@ -19,6 +19,7 @@ from kc_core.model.model import Model
 
 # By the kind of patch that mends it.
 _REMARKS = {
+    "branch": "One more case is needed before this else.",
     "name": "Java does not take {old} for {new}: a name must match letter for letter.",
     "constructor": "With a result type, this is a method and not a constructor.",
     "static": "A static field is one value that all objects share.",

@@ -24,7 +24,7 @@ from kc_core.problems.case import Suite
 from kc_core.problems.grading import Failure
 
 _VOUCHED_FOR = frozenset({"rule", "remembered", "text"})
-_NEW_CONDITIONS = frozenset({"guard", "restriction", "extension", "condition"})
+_NEW_CONDITIONS = frozenset({"guard", "branch", "restriction", "extension", "condition"})
 _REMEMBERED_STEPS = 256
 _STEPS = 50_000  # for each case, on code that is expected to pass
 

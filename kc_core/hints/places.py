@@ -68,7 +68,12 @@ def subject_after(fixed: Unit, edits: Edits, number: int) -> Node:
         node = next((part for part in inside if is_value(part) or is_statement(part)), node)
     if node.kind == "cast_expression" and node.parent and operator_of(node.parent) in ("/", "*"):
         return node.parent  # such a cast is about the arithmetic
-    while _is_arithmetic(node) and node.parent and len((around := subject(node.parent)).tokens()) <= _READABLE:
+    return _with_its_use(node, _READABLE)
+
+
+def _with_its_use(node: Node, most_tokens: int) -> Node:
+    """Arithmetic is right or wrong only for what it is used in, such as a loop's test."""
+    while _is_arithmetic(node) and node.parent and len((around := subject(node.parent)).tokens()) <= most_tokens:
         node = around
     return node
 
@@ -76,8 +81,12 @@ def subject_after(fixed: Unit, edits: Edits, number: int) -> Node:
 def underline(tokens: list[Node]) -> Span:
     """At most TIGHT tokens, from these and what they are part of."""
     first, whole = tokens[0], subject(_holder(tokens))
+    if len(tokens) == 1 and first.kind in "()" and first.parent and first.parent.kind == "parenthesized_expression":
+        inside = first.parent.tokens()
+        return underline([inside[1] if first.kind == "(" else inside[-2]])  # a bracket alone shows nothing
     if whole.span.contains(Span(first.start, tokens[-1].end)) and len(whole.tokens()) <= TIGHT:
-        return whole.span
+        used = _with_its_use(whole, TIGHT)
+        return used.span if is_value(used) else whole.span
     if len(tokens) == 1 and first.start == whole.start and whole.kind != "binary_expression":
         return head(whole)
     if len(tokens) == 1 and first.field == "operator" and first.parent:

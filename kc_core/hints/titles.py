@@ -37,7 +37,7 @@ def title_of(unit: Unit, edits: Edits, main: int, kind: str = "") -> str:
         return REARRANGEMENTS[kind].title
     edit = edits[main]
     old, new = _one_line(unit.text[slice(*edit.span)]), _one_line(edit.text)
-    if not old and parse_statement(f"{{{new}}}"):
+    if not old and parse_statement(f"{{{new.removeprefix('else ')}}}"):
         title, told = (f"Add `{new}`" if len(new) <= _LONG_QUOTE else "Add the missing step"), 1
     elif not new and parse_statement(f"{{{old}}}"):
         title, told = (f"Remove `{old}`" if len(old) <= _LONG_QUOTE else "Remove the marked statement"), 1

@@ -28,7 +28,7 @@ def only_hint(source, **options):
         (FARE, "age < 5", "age <= 5", "age <= 5", "busFare(5, false) returns 0; expected 3"),
         (FARE, "65 && !peak", "65 || !peak", "age >= 65 || !peak", "busFare(5, false) returns 1; expected 3"),
         (FARE, "65 && !peak", "65", "age >= 65", "busFare(65, true) returns 1; expected 3"),
-        (RISES, "xs.length - 1", "xs.length", "xs.length", "goes outside the array"),
+        (RISES, "xs.length - 1", "xs.length", "i < xs.length", "goes outside the array"),
         (RISES, "count = 0", "count = 1", "int count = 1;", "countRises({}) returns 1; expected 0"),
         (RISES, "i++", "i--", "i--", "countRises({1, 1}) goes outside the array"),
         (INITIAL, "== 0 || b", "== 0 && b", "&& b.length() == 0", "goes outside the string"),
@@ -58,6 +58,22 @@ def test_a_new_if_gets_braces_where_the_student_writes_them():
     source = FARE.replace("    if (age < 5) {\n        return 0;\n    }\n", "")
     fixed = apply(source, only_hint(source).fix.edits)
     assert "    if (age < 5) {\n        return 0;\n    }\n" in fixed
+
+
+def test_a_missing_case_before_an_else_is_one_more_branch():
+    source = """int busFare(int age, boolean peak) {
+    if (age < 5) {
+        return 0;
+    } else if (peak) {
+        return 3;
+    } else {
+        return 3;
+    }
+}"""
+    hint = only_hint(source)
+    assert source[slice(*hint.span)] == "else"
+    assert "    } else if (age >= 65) {\n        return 1;\n    } else {\n" in apply(source, hint.fix.edits)
+    assert hint.fix.title == "Add `else if (age >= 65) { return 1; }`"
 
 
 def test_faults_in_a_method_and_its_helper_make_one_fix():

@@ -13,11 +13,12 @@ from kc_core.hints.repair.outputs import strays
 from kc_core.hints.repair.style import braces_for
 from kc_core.interpreter.program import Program, Rejected, compile_unit
 from kc_core.java.edits import Edits, apply, comments, compose, distance, landing, words
-from kc_core.java.layout import SIMPLE_STATEMENTS, operator_of
+from kc_core.java.layout import SIMPLE_STATEMENTS, is_value, operator_of
+from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 
 _NEW_CODE = 4  # tokens
-_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+_LOGIC = frozenset({"&&", "||", "!"})
 
 
 @dataclass(frozen=True)
@@ -69,18 +70,26 @@ def accept(context: SearchContext, edits: Edits) -> Edited | None:
     return (rebuild(context, compose(context.original.text, fixed.edits, braces)) if braces else None) or fixed
 
 
-def unusual_conditions(context: SearchContext, fixed: Edited) -> int:
-    """How many comparisons the fix wrote or changed that are not among the class's, where those are known."""
+def unusual_values(context: SearchContext, fixed: Edited) -> list[Node]:
+    """The values that the fix wrote or changed and that are not among the class's, where those are known."""
     if not context.guidance.fragments:
-        return 0
+        return []
     written = landing(fixed.edits)
     changed = (
         node
         for node in fixed.unit.root.walk()
-        if operator_of(node) in _COMPARISONS
+        if is_value(node)
+        and len(node.children) > 1
+        and operator_of(node) not in _LOGIC  # usual parts are joined in countless ways
         and any(span.start < node.end and node.start < span.end for span in written)
     )
-    return sum(not context.ingredients.writers(node, fixed.unit) for node in changed)
+    comparable = (node for node in changed if not _has_named_constant(node, fixed.unit))
+    return [node for node in comparable if not context.ingredients.writers(node, fixed.unit)]
+
+
+def _has_named_constant(value: Node, unit: Unit) -> bool:
+    """Most of the class writes the number instead, which does not make the name a blemish."""
+    return any(variable and "final" in variable.modifiers for variable in map(unit.typed.variable, value.tokens()))
 
 
 def _passing(context: SearchContext, edits: Edits) -> Edited | None:

@@ -14,6 +14,7 @@ import numpy as np
 from kc_core.hints.repair.candidate import Location, traits_of
 from kc_core.hints.repair.patch import Mutation, Patch
 from kc_core.hints.repair.predicates import Gains, Predicate, PredicateTable, Probe
+from kc_core.hints.repair.style import else_if
 from kc_core.hints.repair.substitutions import Gap, actions, gaps
 from kc_core.interpreter.program import Code, Interrupted
 from kc_core.java.edits import apply, distance, insert, words
@@ -165,12 +166,15 @@ def _guards_at(location: Location, gap: Gap) -> Iterator[Patch]:
     for _, action, code, mended in sorted(helpful, key=lambda each: each[0])[:_FITTED]:
         gains = sample.gains(code, mended)
         for predicate in sample.table.best(gains, 0, room - action.size) if gains is not None else ():
-            text = f"if ({predicate.text}) {action.text}"
-            options.append((predicate.loss + action.size + action.rarity, text, predicate.rarity + action.rarity))
-    for _, text, rarity in sorted(options)[:_TRIED]:
+            loss = predicate.loss + action.size + action.rarity
+            options.append((loss, predicate.text, action.text, predicate.rarity + action.rarity))
+    for _, condition, statement, rarity in sorted(options)[:_TRIED]:
+        text = f"if ({condition}) {statement}"
         edits = gap.edits(text)
         after = apply(candidate.unit.text, edits, Span(node.start, max(node.end, edits[-1].span.end)))
         traits = traits_of("guard", node.text, after, rarity)
+        if statement.startswith("return") and not gap.is_last and (branch := else_if(node, condition, statement)):
+            edits, traits = branch, traits._replace(kind="branch", tokens=len(words(text)))
         guard = location.compile(text, None) if candidate.is_worth(traits) else None
         if guard and (fitness := location.test(gap.running(guard))):
             yield Patch(edits, traits, fitness)

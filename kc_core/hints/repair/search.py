@@ -11,12 +11,13 @@ from functools import partial
 from itertools import count
 
 from kc_core.collector import collected_once
-from kc_core.hints.repair.acceptance import Edited, accept, rebuild, unusual_conditions
+from kc_core.hints.repair.acceptance import Edited, accept, rebuild, unusual_values
 from kc_core.hints.repair.budget import Budget, OutOfWork
 from kc_core.hints.repair.candidate import Candidate
 from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.features import Features, descent_features
 from kc_core.hints.repair.guidance import Guidance
+from kc_core.hints.repair.mutations import OPPOSITES
 from kc_core.hints.repair.operators import DECLARE
 from kc_core.hints.repair.outputs import output_gap
 from kc_core.hints.repair.patch import Patch
@@ -24,18 +25,20 @@ from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surpris
 from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Program, Rejected
 from kc_core.java.edits import Edits, TextEdit, compose, distance, tighten
+from kc_core.java.layout import operator_of
 from kc_core.java.syntax import Node
 from kc_core.java.units import Unit
 from kc_core.problems.case import Suite
 
 BUDGET = 550_000
-POLISH = 25_000  # further work, once a small fix is known, on finding a likelier one
+# Further work, once a small fix is known, on finding a likelier one. A cheap fix is seldom beaten.
+_POLISH_FOR_EACH_TOKEN, _LEAST_POLISH = 3_500, 4_000
 _WHOLE_BUDGET, _WHOLE_POLISH = 2, 4  # times as much for a whole program, whose runs cost more
 _INHERITED = 0.7  # of a candidate's surprise; less than all, since a further patch that helps is evidence for it
 _FOLLOW_UP = 1.0  # surprise: a descent finds nothing by itself, without the tasks that follow it
 _DECLARATIONS = 2.0  # surprise
 _TASK = 30  # work
-_BLEMISH = 3.0  # in tokens: for a rule that is still broken, or a step's condition that the class does not write
+_INEXACT = 3.0  # in tokens: how much dearer a fix may be that prints more exactly
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Observer:
 
     def patched(self, branch: Branch, task: Task, patch: Patch, features: Features) -> None: ...
 
-    def fixed(self, fixed: Edited, path: tuple[Link, ...]) -> None: ...
+    def fixed(self, fixed: Edited, path: tuple[Link, ...], blemishes: Features) -> None: ...
 
 
 @collected_once(long_lived=True)
@@ -223,21 +226,23 @@ class _Search:
         fixed = accept(context, edits)
         if fixed is None:
             return
-        self._observer.fixed(fixed, path)
+        unusual = unusual_values(context, fixed)
+        blemishes: Features = {"violations": len(violations_in(fixed.unit)), "unusual": len(unusual)}
+        self._observer.fixed(fixed, path, blemishes)
         is_small = distance(context.original.text, fixed.unit.text) <= context.allowance
-        unusual = 0 if is_small else unusual_conditions(context, fixed)
-        if unusual > 1:
+        if not is_small and sum(operator_of(node) in OPPOSITES for node in unusual) > 1:
             return  # a long way round by conditions that nobody writes passes, but teaches nothing
-        cost += _BLEMISH * (len(violations_in(fixed.unit)) + unusual)
+        cost += sum(self._ranker.costs.get(name, 0) * count for name, count in blemishes.items())
         best = self.repair
         gap = output_gap(context, fixed.program)
         if (rank := (not is_small, gap, cost)) < self._rank:
             work = best.work if best and best.is_small == is_small else context.budget.spent
             self.repair, self._rank = Repair(fixed, path, is_small, work), rank
             if not self._observer.wants_every_fix:
-                context.cost_to_beat = cost + (_BLEMISH if gap else 0)  # a dearer fix may print more exactly
+                context.cost_to_beat = cost + (_INEXACT if gap else 0)
             if is_small:
-                context.budget.leave_at_most(POLISH * (_WHOLE_POLISH if context.original.is_whole else 1))
+                polish = max(_LEAST_POLISH, _POLISH_FOR_EACH_TOKEN * min(context.cost_to_beat, context.allowance))
+                context.budget.leave_at_most(polish * (_WHOLE_POLISH if context.original.is_whole else 1))
 
     def _extended(self, branch: Branch, patch: Patch, surprise: float) -> tuple[Link, ...]:
         text = self._context.original.text

@@ -53,6 +53,8 @@ def _retreats(unit: Unit, state: Edited, repair: Repair) -> Iterator[Edited | No
                     yield _after(unit, state, (TextEdit(node.span._replace(start=node["left"].end), ""),))
                 elif is_statement(node) and node.parent and node.parent.kind in BLOCKS and _is_new(state, node):
                     yield _after(unit, state, delete_statement(node))
+                elif node.field == "consequence" and (branch := node.parent) and _is_new_branch(state, branch):
+                    yield _after(unit, state, (TextEdit(branch.span._replace(end=branch["alternative"].start), ""),))
         for width in (1, 2):  # a pair of brackets is two edits
             if rest := edits[:number] + edits[number + width :]:
                 yield compiled(unit, rest)
@@ -121,3 +123,7 @@ def _new_nodes(state: Edited, number: int) -> Iterator[Node]:
 
 def _is_new(state: Edited, node: Node) -> bool:
     return any(span.contains(node.span) for span in landing(state.edits))
+
+
+def _is_new_branch(state: Edited, choice: Node) -> bool:
+    return choice.get("alternative") is not None and _is_new(state, choice.children[0])

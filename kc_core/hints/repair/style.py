@@ -2,8 +2,8 @@
 
 import re
 
-from kc_core.java.edits import Edits, TextEdit, insert, landing
-from kc_core.java.layout import line_break_before
+from kc_core.java.edits import Edits, TextEdit, comments, insert, landing
+from kc_core.java.layout import line_break_before, statements_of
 from kc_core.java.syntax import Node, Span
 from kc_core.java.units import Unit
 
@@ -21,6 +21,20 @@ def braces_for(fixed: Unit, edits: Edits) -> Edits:
     step = line_break_before(inside[0]).removeprefix(line_break_before(own[0])) if inside else ""
     step = step if re.fullmatch(r"[ \t]{2,}|\t", step) else "    "
     return tuple(edit for node in new for edit in _braced(node, on_own_line, step))
+
+
+def else_if(statement: Node, condition: str, jump: str) -> Edits:
+    """A guard before the first statement of an else, as one more branch laid out like the last. Else no edits."""
+    holder = statement.parent
+    branch = holder if holder and holder.kind == "block" and statement is holder.named[0] else statement
+    choice = branch.parent
+    if branch.field != "alternative" or choice is None or not (inside := statements_of(choice["consequence"])):
+        return ()
+    keyword, source = choice.children[-2], choice.source
+    opening, closing = source[choice["condition"].end : inside[0].start], source[inside[-1].end : keyword.start]
+    if comments(opening + closing):
+        return ()
+    return (insert(keyword.start, f"else if ({condition}){opening}{jump}{closing}"),)
 
 
 def _braced(choice: Node, on_own_line: bool, step: str) -> Edits:

@@ -59,7 +59,7 @@ class _Recorder(Observer):
         self.wants_every_fix = wants_every_fix
         self.observations = observations
         self.tried: dict[Branch, list[_Tried]] = {}
-        self.fixes: dict[tuple[str, ...], list[tuple[Link, ...]]] = {}
+        self.fixes: dict[tuple[str, ...], list[Features]] = {}
 
     def worked(self, activity: str, runs: float, other_work: float) -> None:
         self.observations.efforts.append((activity, runs, other_work))
@@ -69,8 +69,8 @@ class _Recorder(Observer):
         text = apply(branch.candidate.unit.text, patch.edits)
         self.tried.setdefault(branch, []).append(_Tried(task, text, features, is_partial))
 
-    def fixed(self, fixed: Edited, path: tuple[Link, ...]) -> None:
-        self.fixes.setdefault(_bare(fixed.unit.text), []).append(path)
+    def fixed(self, fixed: Edited, path: tuple[Link, ...], blemishes: Features) -> None:
+        self.fixes.setdefault(_bare(fixed.unit.text), []).append(_cost_features(path) | blemishes)
 
 
 def observe(fault: Fault, guidance: Guidance, share: float = 1.0) -> Observations:
@@ -105,10 +105,10 @@ def observe(fault: Fault, guidance: Guidance, share: float = 1.0) -> Observation
     return found
 
 
-def _fix_choices(meant: str, fixes: dict[tuple[str, ...], list[tuple[Link, ...]]]) -> list[Choice]:
-    paths = [(tokens, path) for tokens, found in fixes.items() for path in found]
-    right = [number for number, (tokens, _) in enumerate(paths) if tokens == _bare(meant)]
-    return [Choice([_cost_features(path) for _, path in paths], right)] if right else []
+def _fix_choices(meant: str, fixes: dict[tuple[str, ...], list[Features]]) -> list[Choice]:
+    options = [(tokens, features) for tokens, found in fixes.items() for features in found]
+    right = [number for number, (tokens, _) in enumerate(options) if tokens == _bare(meant)]
+    return [Choice([features for _, features in options], right)] if right else []
 
 
 def _cost_features(path: Sequence[Link]) -> Features:
