@@ -88,6 +88,9 @@ class Explainer:
             totals[subject(place)] = totals.get(subject(place), 0) + probability
         node = max(totals, key=totals.__getitem__, default=unit.entry)
         remark = "Look here first, though the mistake may be elsewhere."
+        if broken := next((each for each in violations_in(unit) if each.node.span.contains(node.span)), None):
+            remark = f"Look here first, though it may not be the only mistake. {broken.remark}"
+            return findings.from_suspicion(self._model, unit, broken.node, remark)
         lacks_output = bool(result.expected) and not result.got and unit.is_whole  # the fault is code that is not there
         if lacks_output or totals.get(node, 0) < (_WORTH_A_GUESS_IF_WHOLE if unit.is_whole else _WORTH_A_GUESS):
             node = result.suspects[0] if result.suspects else unit.entry

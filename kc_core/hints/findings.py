@@ -19,7 +19,6 @@ from kc_core.model.model import Model
 
 # By the kind of patch that mends it.
 _REMARKS = {
-    "branch": "One more case is needed before this else.",
     "name": "Java does not take {old} for {new}: a name must match letter for letter.",
     "constructor": "With a result type, this is a method and not a constructor.",
     "static": "A static field is one value that all objects share.",
@@ -107,6 +106,8 @@ def from_change(model: Model, unit: Unit, change: Change, places: list[int], rem
     remark = remark or (_remark_on(unit, change) if is_sure else "One way to mend it begins here.")
     if change.steps_left:
         remark += " More will need to change after this."
+    elif related and not is_sure:
+        remark += f" It changes {'one other place' if len(related) == 1 else f'{len(related)} other places'} too."
     elif related and change.kind not in REARRANGEMENTS:
         others = "One other place needs" if len(related) == 1 else f"{len(related)} other places need"
         remark += f" {others} a change too."
@@ -130,6 +131,8 @@ def _remark_on(unit: Unit, change: Change) -> str:
     edit = change.edits[change.main]
     if change.kind in _REMARKS:
         return _REMARKS[change.kind].format(old=unit.text[slice(*edit.span)], new=edit.text)
+    if edit.text.startswith("else if"):
+        return "One more case is needed before this else."
     if change.adds_statement:
         return f"A step is missing {'after' if edit.text[0].isspace() else 'before'} this."
     return "" if edit.text.strip() else "Part of this should not be here."

@@ -48,7 +48,7 @@ UNTRAINED = Ranker(
     tasks={"fit": {"is text": 1, "in suspect": 2}, "print": {"bias": -1}},
     descents={"bias": -1, "remaining": -3, "tokens": -1},
     costs={"patch": 1.5, "rarity": 1, "removed": -0.4, "surprise": 0.3, "constant": 2, "rule": -1.5}
-    | {"violations": 3, "unusual": 1.7}  # each rule still broken, and each new value that the class does not write
+    | {"violations": 3, "unusual": 1.7, "computed truth": 1}
     | _TEXTBOOK,
     runs={},
     work={},

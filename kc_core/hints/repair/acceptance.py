@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 from kc_core.hints.repair.budget import work_of_unit
 from kc_core.hints.repair.context import SearchContext
 from kc_core.hints.repair.oddities import idle_variables, oddities
-from kc_core.hints.repair.outputs import strays
+from kc_core.hints.repair.outputs import adds_lines, strays
 from kc_core.hints.repair.style import braces_for
 from kc_core.interpreter.program import Program, Rejected, compile_unit
 from kc_core.java.edits import Edits, apply, comments, compose, distance, landing, words
@@ -64,7 +64,7 @@ def accept(context: SearchContext, edits: Edits) -> Edited | None:
     for edit in fixed.edits:
         if len(fixed.edits) > 1 and edit.text.strip() not in ("(", ")", "{", "}"):
             fixed = _passing(context, tuple(other for other in fixed.edits if other != edit)) or fixed
-    if _sidelines(context, fixed) or strays(context, fixed.program):
+    if _sidelines(context, fixed) or strays(context, fixed.program) or adds_lines(context, fixed.program):
         return None
     braces = braces_for(fixed.unit, fixed.edits)
     return (rebuild(context, compose(context.original.text, fixed.edits, braces)) if braces else None) or fixed

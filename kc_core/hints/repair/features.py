@@ -1,4 +1,4 @@
-"""What the ranker sees of a place, and of a patch. Nothing here names a problem, so its weights carry over."""
+"""What the ranker sees of a place, a patch and a fix. Nothing here names a problem, so its weights carry over."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kc_core.hints.repair.acceptance import Edited
 from kc_core.hints.repair.candidate import Candidate, is_body
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.slicing import distances_to, stop_in
+from kc_core.hints.rules.catalogue import violations_in
 from kc_core.java.edits import landing
 from kc_core.java.layout import BLOCKS, LOOPS, SIMPLE_STATEMENTS, is_value, operator_of
 from kc_core.java.syntax import Node
-from kc_core.java.units import is_literal
+from kc_core.java.units import Unit, is_literal
 
 Features = dict[str, float]
 
@@ -174,3 +176,10 @@ def descent_features(
     share = patch.fitness.remaining / len(candidate.failing)
     left = patch.fitness.remaining / len(candidate.context.working)
     return features | {"remaining": min(share, 1.5), "left": math.sqrt(left), "breaks": bool(patch.fitness.broken)}
+
+
+def blemish_features(original: Unit, fixed: Edited, unusual_values: int) -> Features:
+    """What makes a fix that passes less likely to be the one that was meant."""
+    truths = ("true", "false")
+    computed = (original.text[slice(*edit.span)] in truths and edit.text not in truths for edit in fixed.edits)
+    return {"violations": len(violations_in(fixed.unit)), "unusual": unusual_values, "computed truth": sum(computed)}

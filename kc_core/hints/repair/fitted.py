@@ -87,7 +87,15 @@ def _writes_in_data(location: Location, code: str) -> bool:
         set(re.findall(r"\w+", _NOT_TEXT.sub(" ", " ".join(word for word in words(each) if word[0] == '"'))))
         for each in (location.node.text if location.type else "", code)
     )
-    return any(location.context.is_weak if word.isdecimal() else word in typed for word in new - old)
+    return any(not _is_fixed_number(location, word) if word.isdecimal() else word in typed for word in new - old)
+
+
+def _is_fixed_number(location: Location, digits: str) -> bool:
+    """A number belongs in a text only if every session that gets there prints it."""
+    reaching = location.failing + location.passing if location.type else location.failing
+    cases = (location.context.cases[number] for number in reaching)
+    printed = (case.session.printed for case in cases if isinstance(case, ConsoleCase))
+    return not location.context.is_weak and all(digits in re.findall(r"\d+", text) for text in printed)
 
 
 def _is_compared(node: Node) -> bool:

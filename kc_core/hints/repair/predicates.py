@@ -79,6 +79,8 @@ class Probe:
 class PredicateTable:
     def __init__(self, location: Location, probe: Probe, readings: Sequence[Sequence[float]]) -> None:
         self._budget = location.context.budget
+        # A program has few examples for its size, so two unusual conditions together can fit them by chance.
+        self._rarest_pair = RARE if location.candidate.unit.is_whole else np.inf
         columns = np.array(readings, float).reshape(len(readings), len(probe)).T
         rows = list(_comparisons([number for number, _ in probe.numbers], columns[len(probe.written) :]))
         for (condition, _), column in zip(probe.written, columns, strict=False):
@@ -122,7 +124,8 @@ class PredicateTable:
                 parts = self._conditions[firsts[pair // len(values)]], self._conditions[pair % len(values)]
                 level = PRECEDENCE[operator]
                 text = f" {operator} ".join(bracket(part.text, part.binds, level) for part in parts)
-                yield Predicate(text, level, sum(part.rarity for part in parts), float(losses[pair]))
+                if (rarity := sum(part.rarity for part in parts)) <= self._rarest_pair:
+                    yield Predicate(text, level, rarity, float(losses[pair]))
 
 
 def _comparisons(numbers: Sequence[Ingredient], columns: NDArray[np.float64]) -> Iterator[tuple[Ingredient, Column]]:

@@ -15,14 +15,13 @@ from kc_core.hints.repair.acceptance import Edited, accept, rebuild, unusual_val
 from kc_core.hints.repair.budget import Budget, OutOfWork
 from kc_core.hints.repair.candidate import Candidate
 from kc_core.hints.repair.context import SearchContext
-from kc_core.hints.repair.features import Features, descent_features
+from kc_core.hints.repair.features import Features, blemish_features, descent_features
 from kc_core.hints.repair.guidance import Guidance
 from kc_core.hints.repair.mutations import OPPOSITES
 from kc_core.hints.repair.operators import DECLARE
 from kc_core.hints.repair.outputs import output_gap
 from kc_core.hints.repair.patch import Patch
 from kc_core.hints.repair.ranking import DESCENT, Ranking, Task, descent_surprise, priority
-from kc_core.hints.rules.catalogue import violations_in
 from kc_core.interpreter.program import Program, Rejected
 from kc_core.java.edits import Edits, TextEdit, compose, distance, tighten
 from kc_core.java.layout import operator_of
@@ -227,7 +226,7 @@ class _Search:
         if fixed is None:
             return
         unusual = unusual_values(context, fixed)
-        blemishes: Features = {"violations": len(violations_in(fixed.unit)), "unusual": len(unusual)}
+        blemishes = blemish_features(context.original, fixed, len(unusual))
         self._observer.fixed(fixed, path, blemishes)
         is_small = distance(context.original.text, fixed.unit.text) <= context.allowance
         if not is_small and sum(operator_of(node) in OPPOSITES for node in unusual) > 1:
