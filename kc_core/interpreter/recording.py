@@ -184,7 +184,7 @@ class _Recording(Compiler):
                 recorder.add("return", node, pending.reads, pending.result)
                 return
             values = pending.writes | self._declared(f, names)
-            if changed:
+            if changed and changed in recorder.latest:  # a static method's receiver is not read
                 values[_one_line(changed)] = self._shown(recorder.latest[changed], self.typed.type_of(changed))
             recorder.add("run", node, values, pending.result)
 

@@ -162,6 +162,13 @@ def test_linked_code_runs_against_the_program_and_is_not_traced():
     assert traced.reached <= set(program.unit.root.walk())
 
 
+def test_a_static_method_that_is_called_through_an_object_is_recorded():
+    program = whole("""class Tally { static int count; static void add() { count++; } }
+        class Main { public static void main(String[] args) { Tally tally = new Tally(); tally.add(); } }""").recorded()
+    assert program.run_main().returned
+    assert [step.node.text for step in program.steps[-2:]] == ["count++;", "tally.add();"]
+
+
 def test_a_recording_has_each_step_with_its_values():
     program = whole("""int half(int n) { return n / 2; }
         void main() { int[] a = {4}; for (int i = 0; i <= 1; i++) a[i] += half(a[i]); }""").recorded()
