@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from kc_core.hints.hinter import Hinter
+from kc_core.hints.repair.acceptance import compiled
 from kc_core.hints.repair.oddities import oddities
 from kc_core.hints.results import State
 from kc_core.hints.shapes import shape
@@ -133,3 +134,10 @@ def test_code_that_only_the_course_would_pass_is_told_both():
     lenient = replace(problem, missed_by_course=tuple(e.arguments for e in problem.examples if e.arguments[0] == 5))
     assert "course's tests" in Hinter(model).judge(unit, lenient).hints[0].message
     assert "course's tests" not in Hinter(model).judge(unit, problem).hints[0].message
+
+
+def test_no_step_leaves_a_name_undeclared():
+    unit = Unit.parse("int f(int n) { int part = n / 2; return part; }", "Homework")
+    declaration = unit.entry["body"].named[0]
+    assert compiled(unit, (TextEdit(declaration.span, ""),)) is None
+    assert compiled(unit, (TextEdit(declaration.span, "int part = Math.abs(n);"),))

@@ -31,8 +31,11 @@ class Edited:
 def compiled(original: Unit, edits: Edits) -> Edited | None:
     """The code after the edits, if it can be run."""
     unit = original.edited(edits)
+    # A method by itself may use members that it does not show, so there an undeclared name is no error.
+    if unit is None or len(unit.typed.unknown) > len(original.typed.unknown):
+        return None
     try:
-        return Edited(edits, unit, compile_unit(unit)) if unit else None
+        return Edited(edits, unit, compile_unit(unit))
     except Rejected:
         return None
 

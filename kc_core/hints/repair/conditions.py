@@ -173,7 +173,8 @@ def _guards_at(location: Location, gap: Gap) -> Iterator[Patch]:
         edits = gap.edits(text)
         after = apply(candidate.unit.text, edits, Span(node.start, max(node.end, edits[-1].span.end)))
         traits = traits_of("guard", node.text, after, rarity)
-        if statement.startswith("return") and not gap.is_last and (branch := else_if(node, condition, statement)):
+        branch = else_if(node, condition, statement) if statement.startswith("return") and not gap.is_last else ()
+        if branch and len(words(branch[0].text)) <= location.context.allowance:  # a longer one is hard to give in steps
             edits, traits = branch, traits._replace(kind="branch", tokens=len(words(text)))
         guard = location.compile(text, None) if candidate.is_worth(traits) else None
         if guard and (fitness := location.test(gap.running(guard))):
