@@ -1,6 +1,8 @@
 """Arguments to try a problem's solutions on, made from its signature and the constants in passing code."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice, product
 from random import Random
 from typing import Any
 
@@ -18,6 +20,7 @@ _CHARACTER = frozenset({"char", "Character"})
 _TEXT = frozenset({"String", "StringBuilder"})
 _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 7, 8)
 _PRIMES = (2, 3, 5, 7, 7, 11, 11, 13, 13, 17, 19)
+_MOST_CORNERS = 54
 _SIDES = (1, 2, 2, 2, 3, 3, 3, 4)
 
 
@@ -66,6 +69,14 @@ class InputMaker:
         round_to = 10 ** max(0, len(str(high)) - 2)
         self._palette, self._unused = [n // round_to * round_to for n in self._draw(high // 2, high)], []
         return self._all_arguments()
+
+    def corners(self) -> list[Arguments]:
+        """Two or three numbers all at or beside one limit, which chance seldom gives."""
+        if not (2 <= len(self._types) <= 3 and set(self._types) <= {"int", "long"}):
+            return []
+        near = (range(limit - 1, limit + 2) for limit, _ in Counter(self._landmarks).most_common())
+        every = (list(corner) for values in near for corner in product(values, repeat=len(self._types)))
+        return list(islice(every, _MOST_CORNERS))
 
     def _all_arguments(self) -> Arguments:
         for java_type in self._types:

@@ -37,6 +37,12 @@ def test_classic_faults_are_caught(reference, right, wrong):
     assert state(reference.replace(right, wrong), from_reference(reference)) is State.FAILS
 
 
+def test_two_numbers_are_tried_at_every_corner_of_a_limit():
+    problem = from_reference("int load(int a, int b) { return a > 40 && b > 40 ? 0 : a > 40 ? b : a + b; }")
+    tried = {example.arguments for example in problem.examples}
+    assert tried >= {(a, b) for a in (39, 40, 41) for b in (39, 40, 41)}
+
+
 @pytest.mark.parametrize(
     ("reference", "other"),
     [

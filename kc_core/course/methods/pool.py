@@ -46,6 +46,8 @@ class CandidatePool:
         self.earlier = self._add(earlier_inputs)
         self._add(inputs)
         self._add(self._unseen(self._near_rare_branches()))
+        self._corners = set(map(repr, corners := self._maker.corners()))
+        self._add(self._unseen(corners))
 
         scope = Scope(self.answers, constants, self.inferred, self._paths)
         self.beyond_int = self._beyond_int() if "long" in problem.signature.returns.lower() else []
@@ -56,6 +58,8 @@ class CandidatePool:
     def situation(self, call: Call) -> Hashable:
         """Code that is wrong on one input is often wrong on all with its branches, ties, signs and length of work."""
         arguments = call.example.arguments
+        if repr(list(arguments)) in self._corners:  # each tells one `<` from `<=` that no other may
+            return repr(arguments)
         numbers = [leaf for leaf in leaves(arguments) if type(leaf) in (int, float)]
         ties = tuple(map(arguments.index, arguments))
         is_all_negative = all(number < 0 for number in numbers)
