@@ -15,7 +15,9 @@ ROOT = Path(__file__).parents[1]
 DIST = ROOT / "dist"
 STANDALONE = DIST / "kc"
 EXTENSION = ROOT / "kc_lsp" / "vscode"
-PYTHON = (ROOT / ".python-version").read_text().strip()  # it is bundled; uv fetches it if it is not on PATH
+# The one that is bundled; uv fetches it if it is not on PATH. PyInstaller needs libpython, and conda-forge, from which
+# the tests take it, has none for 3.15 yet.
+PYTHON = "3.14"
 PYINSTALLER = "pyinstaller>=6.22,<7"
 OLDEST_MACOS = "11.0"
 IS_ARM = platform.machine().lower() in ("arm64", "aarch64")

@@ -35,9 +35,9 @@ def install():
         browser.result()
 
 
-def tools_environment():
+def tools_environment(names=tuple(ENVIRONMENTS)):
     """The process's environment, with this Python's `kc-lsp` and the installed tools first on PATH."""
-    folders = [Path(sys.executable).parent, *(TOOLS / name / "bin" for name in ENVIRONMENTS), os.environ["PATH"]]
+    folders = [Path(sys.executable).parent, *(TOOLS / name / "bin" for name in names), os.environ["PATH"]]
     return os.environ | {"PATH": os.pathsep.join(map(str, folders))}
 
 
@@ -72,5 +72,5 @@ def _required(program, alternative):
 
 if __name__ == "__main__":
     install()
-    if sys.argv[1:]:  # a command, to be run with the tools on PATH
-        sys.exit(subprocess.call([sys.executable, *sys.argv[1:]], env=tools_environment()))
+    if sys.argv[1:]:  # the build, which must not find the older Node.js that code-server brings
+        sys.exit(subprocess.call([sys.executable, *sys.argv[1:]], env=tools_environment(["bundled"])))
